@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from fleettui.cli.config import Config
 from fleettui.cli.logs import start_logging
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.shards import Shard
-from fleettui.fleet.store import Fleet
 from fleettui.kube.kubeconfig import Kubeconfig, KubeconfigFiles
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.selectors import Selector
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.settings import Scope, Settings
+from fleettui.sources.settings import Scope, Settings
+from fleettui.store.fleet import Fleet
+from fleettui.store.shards import Shard
 
 
 def load_rules(config: Config, *, forgiving: bool = False) -> RuleLibrary:

@@ -8,16 +8,16 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from fleettui.analysis.node_groups.policy import NodePolicy, read_policy
 from fleettui.cli.options import EVERY_OPTION, Option
-from fleettui.fleet.nodes.policy import NodePolicy, read_policy
-from fleettui.manifests.documents import read_documents
-from fleettui.manifests.fields import Field
+from fleettui.documents.documents import read_documents
+from fleettui.documents.fields import Field
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.folders import config_folder
 from fleettui.model.reports import NAMESPACE_NAME
 from fleettui.model.selectors import Requirement, Selector
 from fleettui.model.times import parse_duration
-from fleettui.monitor.settings import ClusterSettings
+from fleettui.sources.settings import ClusterSettings
 
 THEMES = ("dark", "light")
 

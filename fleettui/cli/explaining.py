@@ -4,16 +4,16 @@ import asyncio
 import time
 from typing import NamedTuple
 
+from fleettui.analysis.explanation.objects import explain
+from fleettui.analysis.explanation.text import as_text
 from fleettui.cli.output import EXIT_CANNOT_TELL, emit, warn
 from fleettui.cli.reading import read_once, warn_of_gaps
-from fleettui.fleet.coverage import Connection
-from fleettui.fleet.explanation.objects import explain
-from fleettui.fleet.explanation.text import as_text
-from fleettui.fleet.records import Record
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.verdict import PASSING, RANK, Status
-from fleettui.monitor.fetches import events_or_problem
 from fleettui.monitor.monitor import Monitor
+from fleettui.sources.fetches import events_or_problem
+from fleettui.store.coverage import Connection
+from fleettui.store.records import Record
 
 
 class Target(NamedTuple):

@@ -1,16 +1,16 @@
 """Gathers what `fleettui rules export` needs from the rules and from the fleet."""
 
+from fleettui.analysis.applications.managed_resources import unreadable
+from fleettui.analysis.gate import GateRequest, management_blind_spots
 from fleettui.cli.output import EXIT_CANNOT_TELL, emit, warn
 from fleettui.cli.reading import read_once
 from fleettui.engine.validations import Validation
-from fleettui.fleet.gate import GateRequest, management_blind_spots
-from fleettui.fleet.management.export import PortableRule, export_rules
-from fleettui.fleet.management.footprint import unreadable
-from fleettui.fleet.management.opt_in import blocking_rules
-from fleettui.fleet.management.profiles import find_profile, no_such_profile
+from fleettui.integrations.sveltos.export import PortableRule, export_rules
+from fleettui.integrations.sveltos.opt_in import blocking_rules
+from fleettui.integrations.sveltos.profiles import find_profile, no_such_profile
 from fleettui.model.errors import InputError
 from fleettui.monitor.monitor import Monitor
-from fleettui.report.formats import serialize
+from fleettui.outputs.formats import serialize
 
 
 async def export_profile(

@@ -39,11 +39,11 @@ def gate(
 
     Exits 0 when it is, 1 when it is not at the timeout, and 3 when it cannot tell.
     """
+    from fleettui.analysis.gate import GateRequest
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
     from fleettui.cli.gating import wait_at_gate
-    from fleettui.fleet.gate import GateRequest
     from fleettui.model.errors import InputError
 
     limit = duration_flag("--timeout", timeout, zero=True)

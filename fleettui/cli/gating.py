@@ -5,15 +5,15 @@ import time
 
 from msgspec.structs import replace
 
+from fleettui.analysis.gate import Decision, GateRequest, GlobalRules, decide
 from fleettui.cli.output import EXIT_CANNOT_TELL, EXIT_FAILED, emit, warn
 from fleettui.cli.reading import require_known_kinds
-from fleettui.fleet.gate import Decision, GateRequest, GlobalRules, decide
-from fleettui.fleet.management.profiles import SOURCES
-from fleettui.fleet.store import Fleet
+from fleettui.integrations.sveltos.profiles import SOURCES
 from fleettui.model.text import counted, printable
 from fleettui.model.times import format_age
 from fleettui.monitor.idle_rules import idle_rules
 from fleettui.monitor.monitor import Monitor
+from fleettui.store.fleet import Fleet
 
 MOST_LINES = 50
 

@@ -8,7 +8,7 @@ from fleettui.model.secrets import redact
 
 _FIELDS = ("cluster", "state", "address", "shard", "version")
 # These tell of every retry of every kind. The exporter logs each change to a connection itself.
-_CHATTY = ("fleettui.monitor.link", "fleettui.monitor.intake")
+_CHATTY = ("fleettui.sources.connection", "fleettui.monitor.handlers")
 
 
 class JsonFormatter(logging.Formatter):

@@ -21,7 +21,7 @@ from fleettui.model import reports
 if TYPE_CHECKING:
     from fleettui.cli.config import Config
     from fleettui.model.objects import Object
-    from fleettui.report.install.rbac import Resource
+    from fleettui.outputs.install.rbac import Resource
 
 _DISCOVERY_SECONDS = 120
 
@@ -53,7 +53,7 @@ def manifests() -> None:
 @manifests.command()
 def crds() -> None:
     """GlobalHealthValidation and ResourceHealthReport."""
-    from fleettui.report.install import texts
+    from fleettui.outputs.install import texts
 
     emit(texts.crds())
 
@@ -64,7 +64,7 @@ def crds() -> None:
 def rbac(logs: bool, discover: bool, **_: object) -> None:
     """The least read-only role for the rules in use."""
     from fleettui.cli.config import load_config
-    from fleettui.manifests.writing import to_yaml
+    from fleettui.documents.writing import to_yaml
 
     role, code = _role("fleettui-reader", load_config(given_options()), discover, logs=logs)
     emit(to_yaml(role))
@@ -89,8 +89,8 @@ def exporter(
 ) -> None:
     """`serve` as a StatefulSet, with its Service, ServiceMonitor and roles."""
     from fleettui.cli.config import load_config
-    from fleettui.fleet.shards import MOST_SHARDS
-    from fleettui.report.install import texts
+    from fleettui.outputs.install import texts
+    from fleettui.store.shards import MOST_SHARDS
 
     if shards > MOST_SHARDS:
         raise click.BadParameter(f"the most is {MOST_SHARDS}.", param_hint="--shards")
@@ -112,7 +112,7 @@ def exporter(
 @click.option("--plain", is_flag=True, help="A rule file, instead of a PrometheusRule.")
 def alerts(namespace: str, plain: bool) -> None:
     """Prometheus alerts."""
-    from fleettui.report.install import texts
+    from fleettui.outputs.install import texts
 
     emit(texts.alerts(namespace, plain=plain))
 
@@ -122,9 +122,9 @@ def alerts(namespace: str, plain: bool) -> None:
 @click.option("--config-map", is_flag=True, help="Wrapped for Grafana's dashboard sidecar.")
 def dashboard(namespace: str, config_map: bool) -> None:
     """A Grafana dashboard, as JSON."""
-    from fleettui.report.formats import serialize
-    from fleettui.report.install import texts
-    from fleettui.report.install.dashboard import fleet_dashboard
+    from fleettui.outputs.formats import serialize
+    from fleettui.outputs.install import texts
+    from fleettui.outputs.install.dashboard import fleet_dashboard
 
     text = serialize(fleet_dashboard(), "json")
     emit(texts.dashboard_config_map(text, namespace) if config_map else text)
@@ -132,7 +132,7 @@ def dashboard(namespace: str, config_map: bool) -> None:
 
 def _role(name: str, config: "Config", discover: bool, *, logs: bool) -> tuple["Object", int]:
     from fleettui.cli.assembly import load_rules
-    from fleettui.report.install.rbac import SECRETS, reader_role, resources_for
+    from fleettui.outputs.install.rbac import SECRETS, reader_role, resources_for
 
     resources, code = (
         _discovered(config) if discover else (resources_for(load_rules(config).rules), 0)
@@ -146,7 +146,7 @@ def _discovered(config: "Config") -> tuple[set["Resource"], int]:
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.reading import read_once, warn_of_gaps
-    from fleettui.report.install.rbac import Resource
+    from fleettui.outputs.install.rbac import Resource
 
     async def run() -> tuple[set[Resource], int]:
         async with read_once(monitor, _DISCOVERY_SECONDS):

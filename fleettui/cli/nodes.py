@@ -14,15 +14,15 @@ from fleettui.cli.options import FLEET, given_options, output_option, timeout_op
 @with_options(*FLEET)
 def nodes(output: str, timeout: str, **_: object) -> None:
     """Print node groups and their remediation budgets."""
+    from fleettui.analysis.node_groups.survey import node_groups, unseen_clusters
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
     from fleettui.cli.output import EXIT_CANNOT_TELL, emit, warn
     from fleettui.cli.reading import read_once, warn_of_gaps
-    from fleettui.fleet.nodes.survey import node_groups, unseen_clusters
     from fleettui.model.errors import did_you_mean
-    from fleettui.report.formats import serialize
-    from fleettui.report.nodes import groups_document, groups_tables
+    from fleettui.outputs.formats import serialize
+    from fleettui.outputs.nodes import groups_document, groups_tables
 
     config, seconds = load_config(given_options()), duration_flag("--timeout", timeout)
 

@@ -5,12 +5,12 @@ import sys
 import time
 from collections.abc import AsyncIterator
 
+from fleettui.analysis.visibility import describe_connection
 from fleettui.cli.output import EXIT_BAD_INPUT, EXIT_CANNOT_TELL, warn
-from fleettui.fleet.coverage import Connection
-from fleettui.fleet.visibility import describe_connection
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.monitor.idle_rules import idle_rules
 from fleettui.monitor.monitor import Monitor
+from fleettui.store.coverage import Connection
 
 _PROGRESS_SECONDS = 5.0
 

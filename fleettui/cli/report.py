@@ -27,9 +27,9 @@ def report(output: str, timeout: str, **_: object) -> None:
     from fleettui.cli.config import duration_flag, load_config
     from fleettui.cli.output import emit, warn
     from fleettui.cli.reading import read_once, warn_of_gaps
-    from fleettui.report.documents import fleet_report
-    from fleettui.report.formats import serialize
-    from fleettui.report.tables import fleet_tables
+    from fleettui.outputs.documents import fleet_report
+    from fleettui.outputs.formats import serialize
+    from fleettui.outputs.tables import fleet_tables
 
     config, seconds = load_config(given_options()), duration_flag("--timeout", timeout)
 

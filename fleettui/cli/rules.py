@@ -36,7 +36,7 @@ def list_rules(output: str, **_: object) -> None:
     """List the rules that would apply."""
     from fleettui.cli.assembly import load_rules
     from fleettui.cli.config import load_config
-    from fleettui.report.rules import format_rules
+    from fleettui.outputs.rules import format_rules
 
     emit(format_rules(load_rules(load_config(given_options())).rules, output))
 
@@ -55,12 +55,12 @@ def evaluate(
     """Judge the objects in files, or on standard input."""
     from fleettui.cli.assembly import load_rules
     from fleettui.cli.config import load_config
-    from fleettui.manifests.files import STDIN
-    from fleettui.manifests.objects import read_objects
+    from fleettui.documents.files import STDIN
+    from fleettui.documents.objects import read_objects
     from fleettui.model.errors import InputError
     from fleettui.model.objects import Kind
-    from fleettui.monitor import saved
-    from fleettui.report.rules import format_verdicts
+    from fleettui.outputs.rules import format_verdicts
+    from fleettui.sources import files as saved
 
     if not paths and sys.stdin.isatty():
         raise InputError("nothing to judge: name a file, or pipe objects in")
@@ -92,7 +92,7 @@ def test(paths: tuple[Path, ...], now: str | None, **_: object) -> None:
     from fleettui.cli.config import load_config
     from fleettui.cli.rule_tests import run_tests
     from fleettui.model.errors import InputError
-    from fleettui.report.cases import format_results
+    from fleettui.outputs.cases import format_results
 
     config = load_config(given_options())
     # Rules from the config file are for the fleet, and must not change what a PATH's tests mean.
@@ -122,11 +122,11 @@ def export(
     """Print a patch that adds global rules to a profile's validateHealths."""
     from msgspec.structs import replace
 
+    from fleettui.analysis.gate import GateRequest
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
     from fleettui.cli.exporting import export_profile
-    from fleettui.fleet.gate import GateRequest
 
     # Sveltos would see the whole cluster, so the export must too.
     config = replace(load_config(given_options()), namespaces=(), kinds=(), selector="")

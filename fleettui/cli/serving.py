@@ -16,17 +16,17 @@ from fleettui.cli.assembly import assemble
 from fleettui.cli.config import Config
 from fleettui.cli.json_logs import log_to_stderr
 from fleettui.cli.output import EXIT_FAILED
-from fleettui.fleet.coverage import Connection
-from fleettui.fleet.shards import Shard
-from fleettui.fleet.store import Fleet
-from fleettui.metrics.address import listen
-from fleettui.metrics.gauge import Gauge
-from fleettui.metrics.series import Detail
-from fleettui.metrics.server import serving
 from fleettui.model.errors import InputError
 from fleettui.model.reports import NAMESPACE_NAME
 from fleettui.monitor.monitor import Monitor
-from fleettui.report.publisher import Publisher
+from fleettui.outputs.metrics.address import listen
+from fleettui.outputs.metrics.gauge import Gauge
+from fleettui.outputs.metrics.series import Detail
+from fleettui.outputs.metrics.server import serving
+from fleettui.outputs.publisher import Publisher
+from fleettui.store.coverage import Connection
+from fleettui.store.fleet import Fleet
+from fleettui.store.shards import Shard
 
 DEFAULT_ADDRESS = "127.0.0.1:9797"
 

@@ -10,11 +10,11 @@ from socket import socket
 from fleettui.cli import loop
 from fleettui.cli.assembly import assemble
 from fleettui.cli.config import Config
-from fleettui.manifests.files import STDIN
-from fleettui.metrics.address import listen
+from fleettui.documents.files import STDIN
 from fleettui.model.errors import InputError
 from fleettui.model.folders import state_folder
 from fleettui.monitor.monitor import Monitor
+from fleettui.outputs.metrics.address import listen
 from fleettui.ui.keys import Keymap
 from fleettui.ui.mutes import Mutes
 from fleettui.ui.preferences import Preferences
@@ -52,9 +52,9 @@ async def _background(monitor: Monitor, listener: socket | None, config: Config)
     if listener is None:
         await monitor.run()
         return
-    await asyncio.to_thread(import_module, "fleettui.metrics.server")
-    from fleettui.metrics.series import Detail
-    from fleettui.metrics.server import serving
+    await asyncio.to_thread(import_module, "fleettui.outputs.metrics.server")
+    from fleettui.outputs.metrics.series import Detail
+    from fleettui.outputs.metrics.server import serving
 
     detail = Detail(config.metrics_all_objects, config.metrics_max_objects)
     async with serving(monitor, listener, detail):

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from fleettui.documents.documents import parse_documents
+from fleettui.documents.files import SUFFIXES, read_text
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.loading.cases import Case
 from fleettui.engine.loading.compiler import builtin_tree
@@ -11,8 +13,6 @@ from fleettui.engine.loading.files import is_test_file
 from fleettui.engine.loading.trees import SCRIPT_NAME, placement
 from fleettui.engine.rule import BUILTIN, Rule
 from fleettui.engine.validations import Validation
-from fleettui.manifests.documents import parse_documents
-from fleettui.manifests.files import SUFFIXES, read_text
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.objects import GroupKind, Kind, Object
 from fleettui.model.times import format_instant

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from fleettui.documents.documents import Document
 from fleettui.engine.loading.argocd_cm import read_argocd_cm
 from fleettui.engine.loading.disk import Disk, Loaded, Results, Stamps
 from fleettui.engine.loading.trees import builtin_scripts
@@ -12,7 +13,6 @@ from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.rule import Rule
 from fleettui.engine.ruleset import RuleSet
 from fleettui.engine.validations import VALIDATION
-from fleettui.manifests.documents import Document
 from fleettui.model.errors import InputError
 from fleettui.model.health_checks import HealthCheck
 from fleettui.model.objects import Object, name_of

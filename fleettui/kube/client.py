@@ -14,7 +14,6 @@ from multidict import CIMultiDict
 
 from fleettui import __version__
 from fleettui.kube.access import Access, AccessSource, read_pem, read_token
-from fleettui.kube.catalog import JSON
 from fleettui.kube.clock import clock_skew, retry_after
 from fleettui.kube.errors import (
     AccessError,
@@ -24,8 +23,9 @@ from fleettui.kube.errors import (
     failed_checks,
     shorten,
 )
+from fleettui.kube.exec_credentials import Credential, Login, Logins
 from fleettui.kube.failures import network_problem
-from fleettui.kube.logins import Credential, Login, Logins
+from fleettui.kube.resources import JSON
 from fleettui.kube.timing import Timing
 from fleettui.kube.transport import Route, Transport, keep_alive
 from fleettui.model.secrets import redact

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Iterator
 from http import HTTPStatus
 
-from fleettui.kube.catalog import JSON, Catalog, Served
 from fleettui.kube.client import Client
 from fleettui.kube.errors import ApiError
+from fleettui.kube.resources import JSON, Catalog, Served
 from fleettui.model.objects import Kind, Object, mappings_at, text_at, value_at
 
 _AGGREGATED = "APIGroupDiscoveryList"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from fleettui.documents.documents import ParseError, parse_documents, read_documents
 from fleettui.kube.access import Access
 from fleettui.kube.entries import Entry, build_access
 from fleettui.kube.errors import AccessError
-from fleettui.manifests.documents import ParseError, parse_documents, read_documents
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.objects import Object, mappings_at
 

@@ -6,9 +6,9 @@ from http import HTTPStatus
 
 import msgspec
 
-from fleettui.kube.catalog import Target
 from fleettui.kube.client import Client, decode
 from fleettui.kube.errors import ApiError
+from fleettui.kube.resources import Target
 from fleettui.kube.timing import Backoff
 
 PAGE_SIZE = 500

@@ -8,11 +8,11 @@ from http import HTTPStatus
 import aiohttp
 import msgspec
 
-from fleettui.kube.catalog import Target
 from fleettui.kube.client import Client, decode
 from fleettui.kube.errors import ApiError, describe_answer
 from fleettui.kube.framing import LineSplitter
 from fleettui.kube.listing import ListMeta
+from fleettui.kube.resources import Target
 from fleettui.model.events import Gone, Resumed, Seen, Sink
 
 

@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from fleettui.analysis.membership import INVENTORY
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.cluster import Cluster, Identity
-from fleettui.fleet.coverage import Connection
-from fleettui.fleet.management.inventory import members_of
-from fleettui.fleet.membership import INVENTORY
-from fleettui.fleet.records import Record
-from fleettui.fleet.reported import ReportedCluster
-from fleettui.fleet.store import Fleet
-from fleettui.fleet.timeline import Timeline
-from fleettui.kube.catalog import Catalog
 from fleettui.kube.kubeconfig import KubeconfigFiles
+from fleettui.kube.resources import Catalog
 from fleettui.model import kinds, reports
 from fleettui.model.errors import InputError
 from fleettui.model.text import counted
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.report_intake import Heading, take_report
-from fleettui.monitor.roster import Seat, roster
-from fleettui.monitor.settings import Scope, Settings
-from fleettui.monitor.visits import Visits
+from fleettui.sources.inventory import members_of
+from fleettui.sources.on_demand import Visits
+from fleettui.sources.reports import Heading, take_report
+from fleettui.sources.settings import Scope, Settings
+from fleettui.sources.targets import Seat, roster
+from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.coverage import Connection
+from fleettui.store.fleet import Fleet
+from fleettui.store.records import Record
+from fleettui.store.reported import ReportedCluster
+from fleettui.store.timeline import Timeline
 
 if TYPE_CHECKING:
     from fleettui.kube.client import Client

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from fleettui.engine.rule import BUILTIN, Rule
 from fleettui.engine.scripts import ScriptRule
 from fleettui.engine.validations import Validation
-from fleettui.fleet.cluster import Cluster
-from fleettui.fleet.store import Fleet
 from fleettui.model.errors import did_you_mean
 from fleettui.model.objects import GroupKind
+from fleettui.store.cluster import Cluster
+from fleettui.store.fleet import Fleet
 
 
 def idle_rules(rules: Iterable[Rule], fleet: Fleet) -> dict[str, str]:

@@ -4,18 +4,18 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from fleettui.analysis.membership import INVENTORY
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.validations import Validation
-from fleettui.fleet.cluster import Cluster, Identity
-from fleettui.fleet.management import profiles
-from fleettui.fleet.management.inventory import Member, leads_back, members_of
-from fleettui.fleet.membership import INVENTORY
-from fleettui.fleet.provenance import Provenance
-from fleettui.fleet.store import Fleet
+from fleettui.integrations.sveltos import profiles
 from fleettui.model import kinds
 from fleettui.model.health_checks import HealthCheck, health_checks
 from fleettui.model.objects import GroupKind, Object
-from fleettui.monitor.settings import Scope
+from fleettui.sources.inventory import Member, leads_back, members_of
+from fleettui.sources.settings import Scope
+from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.fleet import Fleet
+from fleettui.store.provenance import Provenance
 
 _NOTHING_TO_MANAGE = "it serves no Sveltos or Cluster API kinds, so it manages no clusters"
 

@@ -10,23 +10,23 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.cluster import Identity
-from fleettui.fleet.records import Record
-from fleettui.fleet.settling import settle, settle_for_a_screen
-from fleettui.fleet.store import Fleet
-from fleettui.kube.catalog import Served
+from fleettui.kube.exec_credentials import Logins
 from fleettui.kube.kubeconfig import KubeconfigFiles
-from fleettui.kube.logins import Logins
 from fleettui.kube.quota import FleetQuota, raise_file_limit
-from fleettui.monitor import saved
-from fleettui.monitor.judge import Judge
+from fleettui.kube.resources import Served
+from fleettui.monitor.evaluator import Judge
 from fleettui.monitor.management import Management
-from fleettui.monitor.roster import Seat, roster
-from fleettui.monitor.settings import Settings
+from fleettui.monitor.settling import settle, settle_for_a_screen
+from fleettui.sources import files as saved
+from fleettui.sources.settings import Settings
+from fleettui.sources.targets import Seat, roster
+from fleettui.store.cluster import Identity
+from fleettui.store.fleet import Fleet
+from fleettui.store.records import Record
 
 if TYPE_CHECKING:
     from fleettui.kube.client import Client
-    from fleettui.monitor.links import Links
+    from fleettui.sources.connection_manager import Links
 
 _TICK_SECONDS = 0.25
 _FILE_CHECK_SECONDS = 1.0
@@ -114,9 +114,9 @@ class Monitor:
                 tasks.create_task(self._keep_reading_files(), name="files")
                 if self.kubeconfig:
                     # Most of a second, during which the screen must stay alive.
-                    await asyncio.to_thread(import_module, "fleettui.monitor.links")
-                    from fleettui.monitor.link import Shared
-                    from fleettui.monitor.links import Links
+                    await asyncio.to_thread(import_module, "fleettui.sources.connection_manager")
+                    from fleettui.sources.connection import Shared
+                    from fleettui.sources.connection_manager import Links
 
                     shared = Shared(settings, self._judge, logins, FleetQuota(raise_file_limit()))
                     self._links, self._seated = Links(self.kubeconfig, shared, tasks), None

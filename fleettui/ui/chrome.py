@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from fleettui.fleet.coverage import Connection
 from fleettui.model.text import counted, printable
 from fleettui.model.times import format_age
 from fleettui.model.verdict import Status
+from fleettui.store.coverage import Connection
 from fleettui.ui.lines import Line, Span, fit, padded, width_of, with_role
 from fleettui.ui.routes import VIEWS
 from fleettui.ui.session import Session

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
-from fleettui.fleet.filters import in_cluster
 from fleettui.model.errors import InputError, did_you_mean
+from fleettui.query.filters import in_cluster
 from fleettui.ui.pages.resources import ResourcesPage
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.routes import VIEWS

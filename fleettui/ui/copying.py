@@ -3,8 +3,8 @@
 import shlex
 import time
 
-from fleettui.fleet.explanation.objects import FetchedEvents, explain
-from fleettui.fleet.explanation.text import as_text
+from fleettui.analysis.explanation.objects import FetchedEvents, explain
+from fleettui.analysis.explanation.text import as_text
 from fleettui.model.errors import InputError
 from fleettui.model.text import printable
 from fleettui.ui.pages.document import DocumentPage

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fleettui.manifests.fields import Field
+from fleettui.documents.fields import Field
 
 _NAMED_KEYS = frozenset(
     {"enter", "escape", "space", "tab", "backspace", "delete", "insert", "home", "end"}

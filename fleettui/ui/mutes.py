@@ -9,9 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from fleettui.fleet.problem import Problem
-from fleettui.manifests.files import read_text
+from fleettui.documents.files import read_text
 from fleettui.model.errors import InputError
+from fleettui.model.problem import Problem
 
 VERSION = 1
 

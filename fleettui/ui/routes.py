@@ -3,13 +3,13 @@
 import time
 from importlib import import_module
 
-from fleettui.fleet.diagnosis.causes import diagnose
-from fleettui.fleet.diagnosis.links import dependencies
-from fleettui.fleet.management.standing import Standing, standings_of
-from fleettui.fleet.problem import Problem
-from fleettui.fleet.records import Record
+from fleettui.analysis.applications.status import Standing, standings_of
+from fleettui.analysis.diagnosis.causes import diagnose
+from fleettui.analysis.diagnosis.links import dependencies
 from fleettui.model import kinds
 from fleettui.model.errors import InputError
+from fleettui.model.problem import Problem
+from fleettui.store.records import Record
 from fleettui.ui.pages.page import Focus, Page
 from fleettui.ui.session import Session
 

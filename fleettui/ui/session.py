@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, Protocol
 
-from fleettui.fleet.problem import Problem
-from fleettui.fleet.problems import find_problems
+from fleettui.analysis.problems import find_problems
+from fleettui.model.problem import Problem
 from fleettui.model.verdict import Status
 from fleettui.monitor.monitor import Monitor
 from fleettui.ui.preferences import Preferences

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from fleettui.manifests.documents import Document, ParseError, Piece
+from fleettui.documents.documents import Document, ParseError, Piece
 from fleettui.model.objects import Kind, Object, name_of, text_at
 from fleettui.validate.inputs import Input, is_listed, resources_in
 from fleettui.validate.lookup import Lookup, look_up

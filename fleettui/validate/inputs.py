@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 
-from fleettui.manifests.documents import Document, ParseError, Piece, split_documents
-from fleettui.manifests.files import STDIN, SUFFIXES, read_text, walk
+from fleettui.documents.documents import Document, ParseError, Piece, split_documents
+from fleettui.documents.files import STDIN, SUFFIXES, read_text, walk
 from fleettui.model.errors import InputError
 from fleettui.model.objects import text_at
 from fleettui.validate.options import Options

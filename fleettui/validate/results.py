@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from fleettui.manifests.documents import Step
+from fleettui.documents.documents import Step
 
 MOST_PROBLEMS = 100  # for one resource
 

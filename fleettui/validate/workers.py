@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
 
-from fleettui.manifests.documents import Piece
+from fleettui.documents.documents import Piece
 from fleettui.model.errors import InputError
 from fleettui.validate.checker import Checker
 from fleettui.validate.inputs import Input

@@ -5,13 +5,13 @@ import random
 import shlex
 import time
 
+from fleettui.analysis.explanation.objects import FetchedEvents, explain
+from fleettui.analysis.explanation.text import as_text
+from fleettui.analysis.problems import cluster_problems
 from fleettui.demo.server import SimulatedFleet
-from fleettui.fleet.explanation.objects import FetchedEvents, explain
-from fleettui.fleet.explanation.text import as_text
-from fleettui.fleet.problems import cluster_problems
-from fleettui.manifests.writing import to_yaml
-from fleettui.monitor.fetches import fetch_events
-from fleettui.report.tables import fleet_tables
+from fleettui.documents.writing import to_yaml
+from fleettui.outputs.tables import fleet_tables
+from fleettui.sources.fetches import fetch_events
 from tests.access.watching import watching
 from tests.support import objects
 from tests.support.command import entry, fleettui, report
@@ -143,7 +143,7 @@ async def test_null_and_wrongly_typed_fields_crash_nothing(server, namespace, ga
 
 
 async def test_of_too_many_events_the_newest_are_kept(server, namespace, monkeypatch):
-    monkeypatch.setattr("fleettui.monitor.fetches.MOST_EVENTS", 2)
+    monkeypatch.setattr("fleettui.sources.fetches.MOST_EVENTS", 2)
     pod = server.get("v1", "Pod", "web", namespace)
     for name, age in zip("abc", (30, 20, 10), strict=True):
         event = objects.warning(pod, name, "failed") | {"lastTimestamp": objects.ago(age)}

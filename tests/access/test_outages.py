@@ -109,7 +109,7 @@ async def test_compaction_during_a_partition_leads_to_a_new_list(
 async def test_an_expired_continue_token_starts_the_list_again_in_one_piece(
     server, namespace, gateway, kubeconfig, monkeypatch
 ):
-    monkeypatch.setattr("fleettui.kube.feed.PAGE_SIZE", 2)
+    monkeypatch.setattr("fleettui.kube.reflector.PAGE_SIZE", 2)
     pods = [server.apply(objects.pod(name, namespace)) for name in "abcd"]
     gateway.hang = lambda asked: "continue" in asked.query
     async with watching(kubeconfig, namespace) as view:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fleettui.monitor.settings import ClusterSettings
+from fleettui.sources.settings import ClusterSettings
 from tests.access.gateway import status
 from tests.access.watching import grant, watching
 from tests.support import objects

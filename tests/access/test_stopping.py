@@ -4,12 +4,12 @@ import asyncio
 
 from fleettui.demo.server import SimulatedFleet
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.store import Fleet
 from fleettui.kube.errors import ApiError
 from fleettui.kube.kubeconfig import Kubeconfig, KubeconfigFiles
-from fleettui.monitor import link
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.settings import Settings
+from fleettui.sources import connection as link
+from fleettui.sources.settings import Settings
+from fleettui.store.fleet import Fleet
 
 
 async def test_a_failure_that_meets_the_cancellation_does_not_outlive_it(monkeypatch):

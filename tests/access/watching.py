@@ -6,11 +6,11 @@ import sys
 from msgspec.structs import replace
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.store import Fleet
 from fleettui.kube.kubeconfig import KubeconfigFiles
 from fleettui.kube.timing import Timing
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.settings import Scope, Settings
+from fleettui.sources.settings import Scope, Settings
+from fleettui.store.fleet import Fleet
 from tests.support.waiting import eventually
 
 QUICK = Timing(

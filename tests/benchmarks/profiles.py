@@ -4,15 +4,15 @@ import time
 
 import msgspec
 
+from fleettui.analysis.applications.status import standings
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.cluster import NO_JUDGEMENT, Identity
-from fleettui.fleet.management.standing import standings
-from fleettui.fleet.store import Fleet
 from fleettui.model.bodies import pack
 from fleettui.model.objects import Kind, name_of
 from fleettui.model.verdict import Judgement, Status, Verdict
 from fleettui.monitor.management import Management
-from fleettui.monitor.settings import Scope
+from fleettui.sources.settings import Scope
+from fleettui.store.cluster import NO_JUDGEMENT, Identity
+from fleettui.store.fleet import Fleet
 from tests.support import objects, sveltos
 
 CLUSTERS, PROFILES, RESOURCES = 100, 30, 20

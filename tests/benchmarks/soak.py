@@ -22,15 +22,15 @@ from fleettui.cli import loop
 from fleettui.cli.logs import start_logging
 from fleettui.demo.server import SimulatedFleet
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.coverage import Connection
-from fleettui.fleet.store import Fleet
-from fleettui.fleet.timeline import MOST_TRANSITIONS
-from fleettui.fleet.warnings import MOST_OBJECTS
 from fleettui.kube.kubeconfig import Kubeconfig, KubeconfigFiles
 from fleettui.model import kinds
 from fleettui.model.objects import ObjectKey
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.settings import Settings
+from fleettui.sources.settings import Settings
+from fleettui.store.coverage import Connection
+from fleettui.store.fleet import Fleet
+from fleettui.store.timeline import MOST_TRANSITIONS
+from fleettui.store.warnings import MOST_OBJECTS
 from tests.support import objects
 from tests.support.waiting import eventually
 

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
+from fleettui.analysis.problems import find_problems
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.problems import find_problems
-from fleettui.fleet.store import Fleet
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.settings import Settings
+from fleettui.sources.settings import Settings
+from fleettui.store.fleet import Fleet
 from tests.support import objects, staging
 from tests.support.objects import ago, condition, crashing, running, warning
 from tests.support.staging import aged, owned_by, resource, workload

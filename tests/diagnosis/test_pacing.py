@@ -5,14 +5,14 @@ import random
 import msgspec
 import pytest
 
+from fleettui.analysis.problems import find_problems
 from fleettui.engine.library import RuleLibrary
-from fleettui.fleet.problems import find_problems
-from fleettui.fleet.settling import settle, settle_for_a_screen
-from fleettui.fleet.store import Fleet
 from fleettui.model import kinds
 from fleettui.model.objects import Kind, name_of
-from fleettui.monitor.judge import Judge
-from fleettui.monitor.settings import Scope
+from fleettui.monitor.evaluator import Judge
+from fleettui.monitor.settling import settle, settle_for_a_screen
+from fleettui.sources.settings import Scope
+from fleettui.store.fleet import Fleet
 from tests.support import objects
 
 NAMES = [f"c{number}" for number in range(6)]

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from fleettui.demo.fleet import MANAGEMENT
-from fleettui.fleet.shards import Shard
+from fleettui.store.shards import Shard
 from tests.support.command import fleettui
 from tests.support.control_plane import Process, free_port
 from tests.support.exporter import Exporter, prometheus_binary

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from fleettui.demo.server import SimulatedFleet
-from fleettui.fleet.shards import Shard
+from fleettui.store.shards import Shard
 from tests.support import objects
 from tests.support.command import fleettui
 from tests.support.control_plane import TOKENS, free_port

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from fleettui.fleet.shards import Shard
 from fleettui.model.errors import InputError
+from fleettui.store.shards import Shard
 from tests.support import objects
 from tests.support.command import entry, report
 from tests.support.control_plane import write_kubeconfig

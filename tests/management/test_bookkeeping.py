@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from fleettui.fleet.management.standing import standings
+from fleettui.analysis.applications.status import standings
 from tests.management.shop import OF_RELEASE, RELEASES, SETTINGS, assert_ends, shop, web
 from tests.support.gating import monitor_of
 from tests.support.sveltos import CONFIG, Rollout, configuration, provisioned, resource

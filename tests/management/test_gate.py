@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from fleettui.analysis.gate import GateRequest
 from fleettui.cli.gating import wait_at_gate
-from fleettui.fleet.gate import GateRequest
 from fleettui.kube.timing import Timing
 from fleettui.model.errors import InputError
 from tests.management.shop import OF_RELEASE, SETTINGS, assert_ends, shop, web

@@ -2,11 +2,11 @@
 
 import pytest
 
-from fleettui.fleet.cluster import Cluster, Identity
-from fleettui.fleet.management.inventory import Member, leads_back
-from fleettui.fleet.timeline import Timeline
-from fleettui.monitor.roster import roster
-from fleettui.monitor.settings import ClusterSettings, Settings
+from fleettui.sources.inventory import Member, leads_back
+from fleettui.sources.settings import ClusterSettings, Settings
+from fleettui.sources.targets import roster
+from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.timeline import Timeline
 from tests.support.command import fleettui, report
 from tests.support.sveltos import resource
 

@@ -5,8 +5,8 @@ import time
 import pytest
 import yaml
 
-from fleettui.fleet.management.standing import standings
-from fleettui.fleet.problems import find_problems
+from fleettui.analysis.applications.status import standings
+from fleettui.analysis.problems import find_problems
 from tests.management.shop import shop, web
 from tests.support import objects
 from tests.support.command import entry, fleettui, report

@@ -1,8 +1,9 @@
 """Calls the pure functions with plain objects."""
 
-from fleettui.fleet.nodes import cluster_api, medik8s
-from fleettui.fleet.nodes.facts import Facts
-from fleettui.fleet.nodes.members import State
+from fleettui.integrations.cluster_api import machine_health_checks as cluster_api
+from fleettui.integrations.medik8s import node_health_checks as medik8s
+from fleettui.model.nodes.facts import Facts
+from fleettui.model.nodes.members import State
 from tests.nodes import builders
 from tests.nodes.builders import NOW
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from fleettui.fleet.nodes.cozystack import render
-from fleettui.fleet.nodes.facts import Facts
-from fleettui.fleet.nodes.pools import pool_of
+from fleettui.analysis.node_groups.pools import pool_of
+from fleettui.integrations.cozystack.rendering import render
+from fleettui.model.nodes.facts import Facts
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import Status
 from tests.nodes.assessing import by_cluster_api, by_medik8s, counts

@@ -4,10 +4,13 @@ import copy
 
 import pytest
 
-from fleettui.fleet.nodes import cluster_api, cozystack, medik8s, pools
-from fleettui.fleet.nodes.facts import Facts
-from fleettui.fleet.nodes.members import State
-from fleettui.fleet.nodes.policy import NodePolicy
+from fleettui.analysis.node_groups import pools
+from fleettui.analysis.node_groups.policy import NodePolicy
+from fleettui.integrations.cluster_api import machine_health_checks as cluster_api
+from fleettui.integrations.cozystack import rendering as cozystack
+from fleettui.integrations.medik8s import node_health_checks as medik8s
+from fleettui.model.nodes.facts import Facts
+from fleettui.model.nodes.members import State
 from tests.nodes import builders as b
 
 JUNK = (None, "", "x", -1, 1.5, 10**30, True, [], [None], ["x"], {}, {"x": []})

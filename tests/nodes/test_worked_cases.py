@@ -2,9 +2,9 @@
 
 import pytest
 
-from fleettui.fleet.nodes.cozystack import render
-from fleettui.fleet.nodes.members import State
-from fleettui.fleet.nodes.thresholds import Threshold
+from fleettui.integrations.cozystack.rendering import render
+from fleettui.model.nodes.members import State
+from fleettui.model.nodes.thresholds import Threshold
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import Status
 from tests.nodes.assessing import by_cluster_api, by_medik8s, counts

@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from fleettui.demo.server import SimulatedFleet
-from fleettui.fleet.cluster import Identity
-from fleettui.report.documents import report_name
-from fleettui.report.install.texts import crds
+from fleettui.outputs.documents import report_name
+from fleettui.outputs.install.texts import crds
+from fleettui.store.cluster import Identity
 from tests.support import objects
 from tests.support.command import entry, fleettui, report
 from tests.support.waiting import wait_for

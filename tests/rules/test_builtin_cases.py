@@ -8,7 +8,7 @@ from fleettui.engine.cases import run_case
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.loading.cases import read_cases
 from fleettui.engine.loading.compiler import builtin_tree
-from fleettui.report.cases import format_results
+from fleettui.outputs.cases import format_results
 
 FOLDERS = sorted(folder for folder in builtin_tree().glob("*/*") if folder.is_dir())
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fleettui.fleet.problem import Problem
 from fleettui.model.errors import InputError
+from fleettui.model.problem import Problem
 from fleettui.ui.mutes import Mutes
 from tests.support import objects, staging
 from tests.support.command import entry, report

@@ -3,8 +3,8 @@
 import asyncio
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.monitor.judge import Judge
-from fleettui.monitor.settings import Scope
+from fleettui.monitor.evaluator import Judge
+from fleettui.sources.settings import Scope
 
 
 async def test_work_gets_done_under_a_stream_of_input():

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from fleettui.fleet.columns import resource_columns
-from fleettui.fleet.filters import Filter
-from fleettui.fleet.selection import Criteria, Selection
-from fleettui.fleet.store import Fleet
 from fleettui.model.objects import Kind
 from fleettui.model.verdict import Judgement, Status, Verdict
+from fleettui.query.columns import resource_columns
+from fleettui.query.filters import Filter
+from fleettui.query.selection import Criteria, Selection
+from fleettui.store.fleet import Fleet
 from tests.support import objects
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from fleettui.fleet.filters import Facets, Filter
 from fleettui.model.errors import InputError
+from fleettui.query.filters import Facets, Filter
 from fleettui.ui.lines import fit, width_of, wrap
 
 ROWS = [("web", "shop", {"tier": "front"}), ("db", "data", {}), ("[x]*", "shop", {"tier": "odd"})]

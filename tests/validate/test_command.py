@@ -185,7 +185,7 @@ def test_it_imports_neither_the_screen_nor_the_cluster_client():
 
 
 def test_our_own_crds_are_valid(validate):
-    run = validate("-strict", "-summary", ROOT / "fleettui" / "manifests" / "crds")
+    run = validate("-strict", "-summary", ROOT / "fleettui" / "documents" / "crds")
     assert (run.code, run.stderr) == (0, "")
     assert "Valid: 2," in run.stdout
 

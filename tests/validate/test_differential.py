@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from fleettui.manifests.objects import read_objects
+from fleettui.documents.objects import read_objects
 from tests.support.binaries import ROOT, shared_data
 from tests.support.control_plane import ApiFailure
 from tests.validate.mutations import mutate, sample
@@ -72,7 +72,7 @@ def compare(server, validate, crds, originals, each):
 
 
 def test_our_corpus(server, validate):
-    crds = read(WIDGET_CRD, ROOT / "fleettui" / "manifests" / "crds")
+    crds = read(WIDGET_CRD, ROOT / "fleettui" / "documents" / "crds")
     originals = read(*(CORPUS / f"{name}.yaml" for name in ("workloads", "platform", "custom")))
     assert compare(server, validate, crds, originals, EACH_SORT) > 0.65
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from fleettui.documents.documents import Document
+from fleettui.documents.objects import read_objects
 from fleettui.engine.loading.validations import read_validation
 from fleettui.engine.lua.sandbox import Sandbox
-from fleettui.manifests.documents import Document
-from fleettui.manifests.objects import read_objects
 from fleettui.model.errors import InputError
 from tests.validate.mutations import mutate, mutations
 from tests.validate.samples import CORPUS, stream

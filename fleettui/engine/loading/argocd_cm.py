@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from fleettui.documents.documents import Document, parse_documents
+from fleettui.documents.fields import Field
 from fleettui.engine.loading.compiler import compile_field
 from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.rule import ARGOCD_CM, Rule
 from fleettui.engine.scripts import KindPattern, ScriptRule, rule_name
-from fleettui.manifests.documents import Document, parse_documents
-from fleettui.manifests.fields import Field
 from fleettui.model.errors import InputError
 from fleettui.model.objects import text_at, value_at
 

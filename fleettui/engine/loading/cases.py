@@ -8,11 +8,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from fleettui.documents.documents import split_documents
+from fleettui.documents.fields import Field
+from fleettui.documents.files import read_text, walk
 from fleettui.engine.loading.files import NOT_RULES, is_test_file
 from fleettui.engine.rule import STATUSES
-from fleettui.manifests.documents import split_documents
-from fleettui.manifests.fields import Field
-from fleettui.manifests.files import read_text, walk
 from fleettui.model.errors import InputError
 from fleettui.model.times import format_instant, parse_instant
 

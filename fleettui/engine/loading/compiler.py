@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from fleettui.documents.fields import Field
+from fleettui.documents.files import read_text
 from fleettui.engine.limits import CompileError
 from fleettui.engine.lua.sandbox import Sandbox, Script
-from fleettui.manifests.fields import Field
-from fleettui.manifests.files import read_text
 
 MODULE_FOLDER = "lib"
 

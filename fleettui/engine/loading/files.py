@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
+from fleettui.documents.documents import Document, split_documents
+from fleettui.documents.files import SUFFIXES, display_name, read_text, walk
 from fleettui.engine.loading.argocd_cm import is_argocd_cm, read_argocd_cm
 from fleettui.engine.loading.compiler import MODULE_FOLDER
 from fleettui.engine.loading.trees import SCRIPT_NAME, read_script
@@ -11,8 +13,6 @@ from fleettui.engine.loading.validations import read_validation
 from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.rule import Rule
 from fleettui.engine.validations import VALIDATION
-from fleettui.manifests.documents import Document, split_documents
-from fleettui.manifests.files import SUFFIXES, display_name, read_text, walk
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.objects import text_at, value_at
 

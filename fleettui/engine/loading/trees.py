@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from fleettui.documents.files import read_text
 from fleettui.engine.limits import CompileError, RuleError
 from fleettui.engine.loading.compiler import builtin_tree, compile_script
 from fleettui.engine.lua.sandbox import Sandbox, Script
 from fleettui.engine.rule import BUILTIN, FILE
 from fleettui.engine.scripts import KindPattern, ScriptRule, rule_name
-from fleettui.manifests.files import read_text
 from fleettui.model.errors import InputError
 
 SCRIPT_NAME = "health.lua"

@@ -4,12 +4,12 @@ import re
 from functools import partial
 from typing import cast, get_args
 
+from fleettui.documents.documents import Document
+from fleettui.documents.fields import Field
 from fleettui.engine.limits import CompileError
 from fleettui.engine.loading.compiler import compile_failure, compile_field
 from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.validations import CelCheck, Scope, Validation
-from fleettui.manifests.documents import Document
-from fleettui.manifests.fields import Field
 from fleettui.model.errors import did_you_mean
 from fleettui.model.health_checks import HealthCheck
 from fleettui.model.objects import Kind, text_at

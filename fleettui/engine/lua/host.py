@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
+from fleettui.documents.builder import MAX_DEPTH
+from fleettui.documents.documents import parse_documents
+from fleettui.documents.writing import to_yaml
 from fleettui.engine.limits import LimitError
-from fleettui.manifests.builder import MAX_DEPTH
-from fleettui.manifests.documents import parse_documents
-from fleettui.manifests.writing import to_yaml
 from fleettui.model.errors import InputError
 
 MAX_BYTES = 2 * 2**20

@@ -1,11 +1,11 @@
 """Each cluster's connection and counts, and what can be seen of one."""
 
-from fleettui.fleet.cluster import Cluster
-from fleettui.fleet.columns import cluster_columns
-from fleettui.fleet.coverage import Connection
-from fleettui.fleet.explanation.clusters import explain_cluster
-from fleettui.fleet.explanation.entries import Entry, Section
-from fleettui.fleet.filters import Facets, in_cluster
+from fleettui.analysis.explanation.clusters import explain_cluster
+from fleettui.analysis.explanation.entries import Entry, Section
+from fleettui.query.columns import cluster_columns
+from fleettui.query.filters import Facets, in_cluster
+from fleettui.store.cluster import Cluster
+from fleettui.store.coverage import Connection
 from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session

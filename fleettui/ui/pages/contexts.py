@@ -1,8 +1,8 @@
 """The context picker."""
 
-from fleettui.fleet.columns import Column
-from fleettui.fleet.filters import Facets
 from fleettui.kube.kubeconfig import Kubeconfig
+from fleettui.query.columns import Column
+from fleettui.query.filters import Facets
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 

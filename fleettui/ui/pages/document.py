@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from rich.cells import cell_len
 
-from fleettui.fleet.explanation.entries import Entry, Section
+from fleettui.analysis.explanation.entries import Entry, Section
 from fleettui.ui.lines import Line, Span, padded, rule, with_role, wrap
 from fleettui.ui.pages.page import Focus, Page
 from fleettui.ui.palette import status_role

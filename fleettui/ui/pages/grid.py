@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Generic, TypeVar
 
-from fleettui.fleet.columns import Column
 from fleettui.model.verdict import Status
+from fleettui.query.columns import Column
 from fleettui.ui.lines import Line, Span, cells_in, fit, wrap
 from fleettui.ui.palette import status_role
 

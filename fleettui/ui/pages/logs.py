@@ -5,11 +5,11 @@ import re
 from collections import deque
 from collections.abc import Callable
 
-from fleettui.fleet.diagnosis.containers import containers_of, suspect
-from fleettui.fleet.records import Record
+from fleettui.analysis.diagnosis.containers import containers_of, suspect
 from fleettui.kube.errors import ApiError
 from fleettui.model.objects import text_at
-from fleettui.monitor.fetches import follow_log
+from fleettui.sources.fetches import follow_log
+from fleettui.store.records import Record
 from fleettui.ui.pages.page import Focus
 from fleettui.ui.pages.text import TextPage, safe_lines
 from fleettui.ui.session import Session

@@ -7,20 +7,20 @@ import time
 from collections.abc import Hashable
 from math import inf
 
-from fleettui.fleet.columns import Column, age, youngest_first
-from fleettui.fleet.filters import Facets
-from fleettui.fleet.nodes.columns import describe_member, group_columns, pods_on, workloads_on
-from fleettui.fleet.nodes.group import NodeGroup
-from fleettui.fleet.nodes.kinds import MACHINE
-from fleettui.fleet.nodes.members import Member, State
-from fleettui.fleet.nodes.problems import group_behind
-from fleettui.fleet.nodes.survey import node_groups, unseen_clusters
-from fleettui.fleet.problem import Problem
-from fleettui.fleet.records import Record
+from fleettui.analysis.node_groups.kinds import MACHINE
+from fleettui.analysis.node_groups.problems import group_behind
+from fleettui.analysis.node_groups.survey import node_groups, unseen_clusters
 from fleettui.model import kinds
+from fleettui.model.nodes.members import Member, State
 from fleettui.model.objects import ObjectKey
+from fleettui.model.problem import Problem
 from fleettui.model.text import counted
 from fleettui.model.verdict import Status
+from fleettui.query.columns import Column, age, youngest_first
+from fleettui.query.filters import Facets
+from fleettui.query.node_columns import describe_member, group_columns, pods_on, workloads_on
+from fleettui.store.node_groups import NodeGroup
+from fleettui.store.records import Record
 from fleettui.ui.lines import Line, wrap
 from fleettui.ui.pages.page import Focus, Page
 from fleettui.ui.pages.table import TablePage

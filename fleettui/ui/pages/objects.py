@@ -3,13 +3,13 @@
 import asyncio
 import re
 
-from fleettui.fleet.columns import age
-from fleettui.fleet.explanation.entries import Entry, Section
-from fleettui.fleet.explanation.objects import FetchedEvents, event_entry, explain
-from fleettui.fleet.records import Record
-from fleettui.manifests.writing import to_yaml
+from fleettui.analysis.explanation.entries import Entry, Section
+from fleettui.analysis.explanation.objects import FetchedEvents, event_entry, explain
+from fleettui.documents.writing import to_yaml
 from fleettui.model.secrets import without_secrets
-from fleettui.monitor.fetches import events_or_problem
+from fleettui.query.columns import age
+from fleettui.sources.fetches import events_or_problem
+from fleettui.store.records import Record
 from fleettui.ui.lines import Line
 from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.page import Focus, Hints

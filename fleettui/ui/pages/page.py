@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fleettui.fleet.records import Record
+from fleettui.store.records import Record
 from fleettui.ui.lines import Line
 from fleettui.ui.session import Session
 

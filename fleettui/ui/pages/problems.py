@@ -4,15 +4,15 @@ import time
 from collections.abc import Hashable, Sequence
 from operator import attrgetter
 
-from fleettui.fleet.columns import Column, age, youngest_first
-from fleettui.fleet.filters import Facets
-from fleettui.fleet.problem import Problem
-from fleettui.fleet.problems import fold
+from fleettui.analysis.problems import fold
 from fleettui.model.errors import InputError
 from fleettui.model.kinds import NODE
+from fleettui.model.problem import Problem
 from fleettui.model.text import counted
 from fleettui.model.times import format_age, parse_duration
 from fleettui.model.verdict import Status
+from fleettui.query.columns import Column, age, youngest_first
+from fleettui.query.filters import Facets
 from fleettui.ui.lines import Line
 from fleettui.ui.pages.page import Focus
 from fleettui.ui.pages.table import TablePage

@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable
 
-from fleettui.fleet.columns import Column
-from fleettui.fleet.explanation.clusters import explain_standing
-from fleettui.fleet.explanation.entries import Entry, Section
-from fleettui.fleet.filters import Facets
-from fleettui.fleet.management.profiles import FAILURES, PROVISIONED, short_name
-from fleettui.fleet.management.standing import Standing, standings, standings_of
-from fleettui.fleet.visibility import describe_connection
+from fleettui.analysis.applications.status import Standing, standings, standings_of
+from fleettui.analysis.explanation.clusters import explain_standing
+from fleettui.analysis.explanation.entries import Entry, Section
+from fleettui.analysis.visibility import describe_connection
+from fleettui.integrations.sveltos.profiles import FAILURES, PROVISIONED, short_name
 from fleettui.model.verdict import PASSING, RANK, Status
+from fleettui.query.columns import Column
+from fleettui.query.filters import Facets
 from fleettui.ui.lines import Line
 from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.table import TablePage

@@ -1,9 +1,9 @@
 """Every object that has a verdict."""
 
-from fleettui.fleet.columns import Column, described, resource_columns, resource_facets
-from fleettui.fleet.filters import Facets
-from fleettui.fleet.records import Record
-from fleettui.fleet.selection import Criteria, Selection
+from fleettui.query.columns import Column, described, resource_columns, resource_facets
+from fleettui.query.filters import Facets
+from fleettui.query.selection import Criteria, Selection
+from fleettui.store.records import Record
 from fleettui.ui.lines import Line
 from fleettui.ui.pages.page import Focus
 from fleettui.ui.pages.table import TablePage

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from fleettui.engine.rule import BUILTIN, FILE, Rule
 from fleettui.engine.validations import Validation
-from fleettui.fleet.cluster import Cluster
-from fleettui.fleet.columns import Column
-from fleettui.fleet.filters import Facets
 from fleettui.monitor.idle_rules import idle_rules
+from fleettui.query.columns import Column
+from fleettui.query.filters import Facets
+from fleettui.store.cluster import Cluster
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.pages.text import TextPage
 from fleettui.ui.session import Session

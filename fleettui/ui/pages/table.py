@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 from itertools import islice
 from typing import Generic, TypeVar
 
-from fleettui.fleet.columns import Column, sort_rows
-from fleettui.fleet.filters import Facets, Filter
+from fleettui.query.columns import Column, sort_rows
+from fleettui.query.filters import Facets, Filter
 from fleettui.ui.lines import Line, fit, rule, with_role, wrap
 from fleettui.ui.pages.grid import Grid
 from fleettui.ui.pages.page import Page

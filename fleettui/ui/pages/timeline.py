@@ -4,11 +4,11 @@ import time
 from collections.abc import Hashable
 from operator import attrgetter
 
-from fleettui.fleet.columns import Column
-from fleettui.fleet.filters import Facets
-from fleettui.fleet.timeline import Transition
 from fleettui.model.kinds import SHORT_NAMES, spellings
 from fleettui.model.objects import GroupKind
+from fleettui.query.columns import Column
+from fleettui.query.filters import Facets
+from fleettui.store.timeline import Transition
 from fleettui.ui.lines import Line
 from fleettui.ui.pages.clusters import ClusterPage
 from fleettui.ui.pages.page import Focus

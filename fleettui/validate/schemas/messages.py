@@ -6,7 +6,7 @@ from typing import Any
 
 from jsonschema_rs import ValidationError
 
-from fleettui.manifests.documents import Step
+from fleettui.documents.documents import Step
 from fleettui.model.errors import did_you_mean
 from fleettui.validate.results import MOST_PROBLEMS, Path, Problem, Stage, quoted
 

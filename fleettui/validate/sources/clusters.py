@@ -7,8 +7,8 @@ from typing import Any
 
 from fleettui.kube.client import Client
 from fleettui.kube.errors import ApiError
+from fleettui.kube.exec_credentials import Logins
 from fleettui.kube.kubeconfig import ContextAccess, KubeconfigFiles
-from fleettui.kube.logins import Logins
 from fleettui.kube.timing import Timing
 from fleettui.model.objects import Kind, text_at, value_at
 from fleettui.validate.options import Options

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from fleettui import manifests
-from fleettui.manifests.documents import Piece
-from fleettui.manifests.objects import read_objects
+from fleettui import documents
+from fleettui.documents.documents import Piece
+from fleettui.documents.objects import read_objects
 from fleettui.model.errors import InputError
 from fleettui.model.objects import GroupKind, Kind, Object, mappings_at, text_at, value_at
 from fleettui.validate.inputs import Input, readable_resources
@@ -16,7 +16,7 @@ from fleettui.validate.sources.source import SourceFailure
 
 CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 
-_OWN_FOLDER = Path(manifests.__file__).with_name("crds")
+_OWN_FOLDER = Path(documents.__file__).with_name("crds")
 _OWN_GROUP = "fleettui.io"
 _RULE_FILE_KIND = Kind("config.projectsveltos.io", "v1beta1", "GlobalHealthValidation")
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from fleettui.manifests.files import read_text
+from fleettui.documents.files import read_text
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.objects import Kind
 from fleettui.validate.schemas.external import ExternalSchema

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from fleettui.manifests.documents import Piece
+from fleettui.documents.documents import Piece
 from fleettui.model.objects import Kind
 from fleettui.validate.inputs import Input, is_listed, readable_resources
 from fleettui.validate.options import Options

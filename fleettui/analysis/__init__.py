@@ -1,0 +1,1 @@
+"""What follows from several objects: derived verdicts, causes, problems and the gate."""

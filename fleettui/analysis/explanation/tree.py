@@ -1,0 +1,124 @@
+"""The chain from profile to container, as a tree."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from fleettui.analysis.diagnosis.cause import Cause
+from fleettui.analysis.diagnosis.containers import containers_of
+from fleettui.analysis.diagnosis.links import dependencies
+from fleettui.analysis.explanation.entries import Entry, gist
+from fleettui.model import kinds
+from fleettui.model.verdict import PASSING, RANK, Status
+from fleettui.query.filters import in_cluster
+from fleettui.store.cluster import Cluster
+from fleettui.store.fleet import Fleet
+from fleettui.store.records import Record
+
+MOST_SIBLINGS = 4
+
+
+class _Branch(Struct):
+    entry: Entry
+    children: list["_Branch"] = field(default_factory=list)
+
+
+def chain_entries(fleet: Fleet, cluster: Cluster, cause: Cause) -> list[Entry]:
+    subject = cause.chain[0]
+    path = [*reversed(cluster.relations.owners(subject)), *cause.chain]
+    root = _Builder(fleet, cluster, cause, path).branch(path[0], set())
+    if profile := path[0].deployed_by or subject.deployed_by:
+        known = fleet.profiles.get(profile)
+        placement = known.placements.get(cluster.identity) if known else None
+        said = f"Sveltos says {placement.state}" if placement else ""
+        root = _Branch(Entry(profile, detail=said, filter=f"profile:{profile}"), [root])
+    return list(_flatten(root, "", ""))
+
+
+def _flatten(branch: _Branch, first: str, rest: str) -> Iterator[Entry]:
+    yield replace(branch.entry, branch=first)
+    for child in branch.children:
+        last = child is branch.children[-1]
+        yield from _flatten(child, rest + ("└ " if last else "├ "), rest + ("  " if last else "│ "))
+
+
+class _Builder(Struct, frozen=True):
+    fleet: Fleet
+    cluster: Cluster
+    cause: Cause
+    path: list[Record]  # from the top owner, through the subject, to the culprit
+
+    def branch(self, record: Record, seen: set[Record]) -> _Branch:
+        seen.add(record)
+        branch = _Branch(self._entry(record))
+        subject = self.cause.chain[0]
+        if record.group_kind == kinds.POD:
+            if record in self.path:
+                branch.children = list(self._under_pod(record))
+        elif record in self.path or (subject.group_kind != kinds.NODE and record.ready):
+            below = [other for other in dependencies(self.cluster, record) if other not in seen]
+            # Old ReplicaSets and the like would bury what matters.
+            below = [o for o in below if o in self.path or (o.verdict and o.ready != (0, 0))]
+            below.sort(key=self._importance)
+            # Off the path, only what is unwell earns a line, unless all is well.
+            all_well = not subject.verdict or subject.was(*PASSING)
+            shown = [
+                o
+                for o in below[:MOST_SIBLINGS]
+                if all_well or o in self.path or not o.was(*PASSING) or o.group_kind != kinds.POD
+            ]
+            branch.children = [self.branch(other, seen) for other in shown]
+            if (rest := [other for other in below if other not in shown]) and (
+                shown or record in self.path
+            ):
+                branch.children.append(_Branch(self._summary(record, rest, more=bool(shown))))
+        return branch
+
+    def _importance(self, record: Record) -> tuple[bool, int, float, str]:
+        rank = RANK[record.status or Status.HEALTHY]
+        return record not in self.path, rank, -(record.created or 0), record.name
+
+    def _entry(self, record: Record) -> Entry:
+        kind, subject = self.fleet.short_name(record), self.cause.chain[0]
+        name = record.name if record.namespace == subject.namespace else record.path
+        # The cause is spelled out above the tree, so only the gist of each message is here.
+        detail = record.message if record.stale_since else gist(record.message)
+        repeated = record in self.path[:-1] and record.derived and record.ready
+        if repeated and record.ready and record.group_kind != kinds.POD and not record.stale_since:
+            detail = "{} of {} ready".format(*record.ready)
+        culprit = record is self.cause.culprit and not (
+            self.cause.container or record.was(*PASSING)
+        )
+        return Entry(f"{kind} {name}", record.status or "", detail, record=record, culprit=culprit)
+
+    def _under_pod(self, pod: Record) -> Iterator[_Branch]:
+        for container in containers_of(pod.open()):
+            role = "init container" if container.init else "container"
+            at_fault = pod is self.cause.culprit and container.name == self.cause.container
+            yield _Branch(
+                Entry(
+                    f"{role} {container.name}",
+                    detail=container.state,
+                    alarming=container.at_fault,
+                    record=pod,
+                    container=container.name,
+                    culprit=at_fault,
+                )
+            )
+        for other in (*dependencies(self.cluster, pod), self.cluster.relations.node_of(pod)):
+            if other and (other in self.path or pod is self.cause.chain[0]):
+                yield _Branch(self._entry(other))
+
+    def _summary(self, parent: Record, rest: list[Record], *, more: bool) -> Entry:
+        counts = Counter(record.status for record in rest)
+        detail = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+        kind = rest[0].kind.kind.lower()
+        where = f"ns:{parent.namespace} {parent.name}"
+        where = f"node:{parent.name}" if parent.group_kind == kinds.NODE else where
+        plural = self.cluster.shelves[rest[0].group_kind].plural or f"{kind}s"
+        name = f"{len(rest)} {'more ' * more}{plural if len(rest) > 1 else kind}"
+        return Entry(
+            name, detail=detail, filter=f"{in_cluster(parent.cluster)} kind:{kind} {where}"
+        )

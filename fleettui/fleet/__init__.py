@@ -1,1 +1,0 @@
-"""The store and the queries on it. Pure: no network, no clock."""

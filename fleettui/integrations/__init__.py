@@ -1,0 +1,1 @@
+"""Support for other projects, one folder each. Only the command line names them."""

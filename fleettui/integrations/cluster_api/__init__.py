@@ -1,0 +1,1 @@
+"""Cluster API: its clusters, and the node groups of its MachineHealthChecks."""

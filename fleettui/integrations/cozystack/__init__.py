@@ -1,0 +1,1 @@
+"""Cozystack: the MachineHealthChecks that it renders from its own objects."""

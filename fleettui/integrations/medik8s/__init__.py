@@ -1,0 +1,1 @@
+"""medik8s: the node groups of its NodeHealthChecks."""

@@ -1,0 +1,1 @@
+"""Sveltos: its clusters, its profiles, and what they deployed."""

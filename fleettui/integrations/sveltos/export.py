@@ -1,0 +1,152 @@
+"""Global rules as a profile's `validateHealths`, so that Sveltos itself blocks on them."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from fleettui.analysis.applications.managed_resources import cluster_of
+from fleettui.integrations.sveltos.profiles import Placement, Profile
+from fleettui.model import kinds
+from fleettui.model.objects import Kind, Object, mappings_at
+from fleettui.model.selectors import Selector
+from fleettui.model.text import counted
+from fleettui.store.cluster import Cluster
+from fleettui.store.fleet import Fleet
+from fleettui.store.records import Record
+
+_COMMENT_OR_STRING = re.compile(
+    r"""(?:--)?\[(=*)\[.*?\]\1\]|--[^\n]*|(["'])(?:\\.|(?!\2)[^\\\n])*\2""", re.DOTALL
+)
+_DEFINES_EVALUATE = re.compile(r"(\blocal\s+)?(?:\bfunction\s+evaluate\b|\bevaluate\s*=(?!=))")
+_ONLY_OURS = re.compile(
+    r"(?<![\w.:])(?:field|parseTime|recheckAt)(?=\s*\()"
+    r"""|require\W{1,3}(?!json|strings?\b|os\b|math\b|table\b)\w+"""
+)
+_SETS_STATUS = re.compile(r"""\bstatus\s*=\s*["']""")
+
+
+@dataclass(frozen=True, slots=True)
+class PortableRule:
+    name: str
+    kind: Kind
+    namespace: str
+    clusters: Selector
+    script: str
+    expressions: Sequence[tuple[str, str]]  # name and CEL
+
+
+@dataclass(slots=True)
+class Export:
+    patch: Object = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+def export_rules(fleet: Fleet, profile: Profile, rules: Sequence[PortableRule]) -> Export:
+    export = Export()
+    targets = [(p, c) for p in profile.placements.values() if (c := cluster_of(fleet, p))]
+    entries = list(mappings_at(profile.spec, "validateHealths"))
+    for rule in rules:
+        for entry in _entries(rule, targets, export.warnings):
+            _merge(entries, entry, export.warnings)
+    kind, *namespace, name = profile.name.split("/")
+    export.patch = {
+        "apiVersion": f"{kinds.SVELTOS_GROUP}/v1beta1",
+        "kind": kind,
+        "metadata": {"name": name} | ({"namespace": namespace[0]} if namespace else {}),
+        "spec": {"validateHealths": entries},
+    }
+    return export
+
+
+def _merge(entries: list[Object], entry: Object, warnings: list[str]) -> None:
+    if entry in entries:
+        return
+    name = entry["name"]
+    if any(own.get("name") == name for own in entries):
+        entry = entry | {"name": f"{name}-global"}
+        warnings.append(f"{name}: the profile has another check of that name, which is kept")
+        entries[:] = [own for own in entries if own.get("name") != entry["name"]]
+    entries.append(entry)
+
+
+def _entries(
+    rule: PortableRule, targets: list[tuple[Placement, Cluster]], warnings: list[str]
+) -> Iterator[Object]:
+    features: dict[str, str] = {}  # with the API version
+    cautions = []
+    for placement, cluster in targets:
+        selected = [
+            r
+            for r in cluster.records_of(rule.kind.group_kind)
+            if rule.namespace in ("", r.namespace)
+        ]
+        if not rule.clusters.matches(cluster.labels):
+            cautions.append(
+                f"Sveltos would also run it on {cluster.name}, which its clusterSelector leaves out"
+            )
+            continue
+        here = dict(_features(rule, placement, cluster, selected))
+        features |= here
+        if others := sum(record.deployed_by != placement.profile for record in selected):
+            objects = counted(others, f"more {rule.kind.kind} object")
+            cautions.append(
+                f"Sveltos would judge {objects} on {cluster.name} that this profile did not deploy"
+            )
+        if not (selected or here):
+            cautions.append(f"Sveltos would fail it on {cluster.name}, where no object matches")
+    if not features:
+        warnings.append(
+            f"{rule.name}: left out, as the profile deploys no {rule.kind.kind} that it selects"
+        )
+        return
+    warnings += [
+        f"{rule.name}: {caution}" for caution in (*cautions, *_script_cautions(rule.script))
+    ]
+    for index, (feature, version) in enumerate(sorted(features.items())):
+        entry = {
+            "name": f"{rule.name}-{feature.lower()}" if index else rule.name,
+            "featureID": feature,
+            "group": rule.kind.group,
+            "version": rule.kind.version or version,
+            "kind": rule.kind.kind,
+            "namespace": rule.namespace,
+            "script": _as_function(rule.script),
+            "evaluateCEL": [{"name": name, "rule": text} for name, text in rule.expressions],
+        }
+        yield {key: value for key, value in entry.items() if value or key == "group"}
+
+
+def _features(
+    rule: PortableRule, placement: Placement, cluster: Cluster, selected: list[Record]
+) -> Iterator[tuple[str, str]]:
+    """A check runs after the one feature that it names, so that must be what deploys the kind."""
+    listed = {each.listed: each for each in placement.resources if not each.local}
+    for (kind, namespace, _), each in listed.items():
+        if kind == rule.kind.group_kind and rule.namespace in ("", namespace):
+            yield each.feature, each.version
+    for record in (record for record in selected if record.deployed_by == placement.profile):
+        # From the top, as a ReplicaSet has its Deployment's annotations but not its labels.
+        for each_up in reversed((record, *cluster.relations.owners(record))):
+            if entry := listed.get((each_up.group_kind, each_up.namespace, each_up.name)):
+                yield entry.feature, record.kind.version
+                break
+            if each_up.mark:
+                reason = each_up.labels.get("projectsveltos.io/reason", "Resources")
+                yield "Helm" if each_up.mark.kind == "Helm" else reason, record.kind.version
+                break
+
+
+def _as_function(script: str) -> str:
+    code = _COMMENT_OR_STRING.sub(" ", script)
+    if not script or any(not found[1] for found in _DEFINES_EVALUATE.finditer(code)):
+        return script
+    # Not indented, which would change the text of a long string.
+    return f"function evaluate()\n{textwrap.dedent(script).rstrip()}\nend\n"
+
+
+def _script_cautions(script: str) -> Iterator[str]:
+    if used := _ONLY_OURS.search(script):
+        yield f"its script uses {used[0]}, which Sveltos does not have"
+    if _SETS_STATUS.search(script):
+        yield "Sveltos reads only `healthy` from the script's result, not `status`"

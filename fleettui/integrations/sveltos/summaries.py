@@ -1,0 +1,150 @@
+"""Reads Sveltos' ClusterSummaries and ClusterConfigurations, one object at a time."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from sys import intern
+
+from msgspec import Struct, field
+
+from fleettui.integrations.sveltos.spec_hash import Orders, orders_of
+from fleettui.model.objects import GroupKind, Object, mappings_at, text_at, value_at
+from fleettui.store.cluster import Identity
+from fleettui.store.provenance import Listed, profile_name
+from fleettui.store.records import Record
+
+Release = tuple[str, str]  # namespace and name
+
+_LABEL = "projectsveltos.io/"
+_NOT_WAITING = ("", "no dependencies", "all dependencies deployed")
+
+
+class Deployed(Struct, frozen=True):
+    listed: Listed
+    version: str
+    feature: str
+    local: bool  # it lives in the management cluster
+
+
+class Summary(Struct, frozen=True):
+    """How far Sveltos has come with one profile on one cluster."""
+
+    profile: str  # empty if the object does not say
+    member: Identity
+    features: Mapping[str, str]  # the status of each
+    orders: Orders  # from its copy of the profile's spec
+    failures: tuple[str, ...]
+    faulty: bool  # something has failed that no feature's status need show
+    paused: bool
+    waiting: bool  # for a profile that it depends on
+    releases: frozenset[Release]
+    wanted: frozenset[Release]  # by the spec, where their names may be templates
+    disowned: frozenset[Release]  # uninstalled, or another profile's
+    kinds: frozenset[GroupKind]
+
+
+class Manifest(Struct):
+    """What one profile has put on one cluster."""
+
+    profile: str
+    member: Identity
+    resources: list[Deployed] = field(default_factory=list)
+    releases: set[Release] = field(default_factory=set)
+    has_local: bool = False
+    flaw: str = ""  # why the list is incomplete
+
+
+def read_summary(record: Record) -> Summary:
+    summary = record.open()
+    spec, status = summary.get("spec"), summary.get("status")
+    profile, copy = _summarised_profile(record, summary), value_at(spec, "clusterProfileSpec")
+    features = mappings_at(status, "featureSummaries")
+    releases, charts = mappings_at(status, "helmReleaseSummaries"), mappings_at(copy, "helmCharts")
+    messages = [text_at(each, "failureMessage") for each in (status, *features, *releases)]
+    messages += [text_at(release, "conflictMessage") for release in releases]
+    if paused := value_at(status, "reconciliationSuspended") is True:
+        messages.append(f"paused: {text_at(status, 'suspensionReason')}".rstrip(": "))
+    awaited = text_at(status, "dependencies").lower()
+    lost = _releases(each for each in releases if each.get("status") == "Conflict")
+    # Sveltos also says that it is Managing a release which it has uninstalled.
+    removed = _releases(each for each in charts if each.get("helmChartAction") == "Uninstall")
+    return Summary(
+        profile,
+        Identity(
+            text_at(spec, "clusterType").capitalize(),
+            text_at(spec, "clusterNamespace") or record.namespace,
+            text_at(spec, "clusterName"),
+        ),
+        {text_at(f, "featureID"): text_at(f, "status") or "Pending" for f in features},
+        orders_of(profile, copy),
+        tuple(dict.fromkeys(filter(None, messages))),
+        faulty=bool(messages[0] or lost),
+        paused=paused,
+        waiting=bool(value_at(copy, "dependsOn")) and awaited not in _NOT_WAITING,
+        releases=_releases(each for each in releases if each.get("status") == "Managing"),
+        wanted=_releases(charts) - lost - removed,
+        disowned=lost | removed,
+        kinds=frozenset(_deployed_kinds(status)),
+    )
+
+
+def _releases(entries: Iterable[Object]) -> frozenset[Release]:
+    return frozenset((text_at(e, "releaseNamespace"), text_at(e, "releaseName")) for e in entries)
+
+
+def _summarised_profile(record: Record, summary: Object) -> str:
+    for owner in mappings_at(summary, "metadata", "ownerReferences"):
+        if owner.get("kind") in ("ClusterProfile", "Profile"):
+            return profile_name(owner["kind"], text_at(owner, "name"), record.namespace)
+    for kind, label in (("ClusterProfile", "cluster-profile-name"), ("Profile", "profile-name")):
+        if name := record.labels.get(_LABEL + label):
+            return profile_name(kind, name, record.namespace)
+    return ""
+
+
+def _deployed_kinds(status: object) -> Iterator[GroupKind]:
+    """Each is written Kind.version.group."""
+    for entry in mappings_at(status, "deployedGVKs"):
+        names = entry.get("deployedGroupVersionKind")
+        for name in map(str, names) if isinstance(names, list) else ():
+            kind, _, version_and_group = name.partition(".")
+            yield GroupKind(version_and_group.partition(".")[2], kind)
+
+
+def read_configuration(record: Record) -> list[Manifest]:
+    prefix, _, name = record.name.partition("--")
+    member = Identity(
+        record.labels.get(f"{_LABEL}cluster-type", prefix).capitalize(),
+        record.namespace,
+        record.labels.get(f"{_LABEL}cluster-name", name),
+    )
+    status = record.open().get("status")
+    return [
+        _read_features(Manifest(profile_name(kind, profile, record.namespace), member), features)
+        for kind, part in (("ClusterProfile", "clusterProfile"), ("Profile", "profile"))
+        for entry in mappings_at(status, f"{part}Resources")
+        # An entry can outlast its profile's time on the cluster, with nothing in it.
+        if (profile := text_at(entry, f"{part}Name"))
+        and (features := mappings_at(entry, "Features"))
+    ]
+
+
+def _read_features(manifest: Manifest, features: list[Object]) -> Manifest:
+    for feature in features:
+        for chart in mappings_at(feature, "charts"):
+            release = text_at(chart, "namespace"), text_at(chart, "releaseName")
+            if all(release):
+                manifest.releases.add(release)
+        for resource in mappings_at(feature, "resources"):
+            group, version, kind, namespace, name = (
+                intern(text_at(resource, key))
+                for key in ("group", "version", "kind", "namespace", "name")
+            )
+            if kind and name:
+                listed = GroupKind(group, kind), namespace, name
+                local = resource.get("deploymentType") == "Local"
+                manifest.has_local |= local
+                manifest.resources.append(
+                    Deployed(listed, version, text_at(feature, "featureID"), local)
+                )
+            else:
+                manifest.flaw = "its ClusterConfiguration lists a resource with no kind or name"
+    return manifest

@@ -1,0 +1,204 @@
+"""Follows one kind for ever: list, then watch, and get back on track after any failure."""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from http import HTTPStatus
+
+from fleettui.kube.client import Client
+from fleettui.kube.errors import ApiError
+from fleettui.kube.listing import BUSY_RETRIES, PAGE_SIZE, pages, require_version
+from fleettui.kube.quota import ClusterQuota
+from fleettui.kube.resources import Target
+from fleettui.kube.timing import Backoff, jittered, wait_for_event
+from fleettui.kube.watching import Position, Watch
+from fleettui.model.events import (
+    Interrupted,
+    ListFinished,
+    ListStarted,
+    Overdue,
+    Reopened,
+    Seen,
+    Sink,
+)
+
+_CANNOT_WATCH = (HTTPStatus.FORBIDDEN, HTTPStatus.METHOD_NOT_ALLOWED)
+# Rights may be granted at any time, but to ask on every poll would be noise.
+_POLLS_AFTER_REFUSAL = 10
+
+
+class Feed:
+    """`run` may be cancelled and called again: it resumes where the sink had got to."""
+
+    def __init__(self, client: Client, target: Target, quota: ClusterQuota, sink: Sink) -> None:
+        self.target = target
+        self._client = client
+        self._timing = client.timing
+        self._quota = quota
+        self._sink = sink
+        self._position = Position()
+        self._once = False
+        self._page_size = PAGE_SIZE
+        self._polls_left = 0
+        self._backoff = Backoff(self._timing.first_backoff, self._timing.longest_backoff)
+        self._retry = asyncio.Event()
+
+    @property
+    def _watchable(self) -> bool:
+        return "watch" in self.target.served.verbs and not self._polls_left
+
+    def retry(self) -> None:
+        """Cuts short the wait after a failure."""
+        self._retry.set()
+
+    async def run(self, *, once: bool = False) -> None:
+        """With `once`, ends after the first list or the first lasting failure."""
+        position = self._position
+        position.current, self._once = False, once
+        self._backoff.reset()
+        patience = 0 if position.version else BUSY_RETRIES
+        while True:
+            try:
+                if not position.version:
+                    await self._list()
+                elif not position.current:
+                    await self._check_version()
+                if once:
+                    return
+                patience = 0
+                await self._follow()
+            except ApiError as error:
+                if error.expired:
+                    position.version = ""
+                passing = error.expired or error.status == HTTPStatus.TOO_MANY_REQUESTS
+                if passing and patience and (once or error.retry_after < self._timing.slow_answer):
+                    patience -= 1
+                else:
+                    position.current = False
+                    reason = "listing again after missed changes" if error.expired else str(error)
+                    await self._sink(Interrupted(reason, error.status))
+                    if once:
+                        return
+                await self._back_off(error)
+
+    async def _back_off(self, error: ApiError) -> None:
+        least = error.retry_after
+        if error.status == HTTPStatus.FORBIDDEN:
+            least, self._polls_left = self._timing.forbidden_retry, 0
+        self._retry.clear()
+        await wait_for_event(self._retry, self._backoff.delay(least))
+
+    async def _list(self) -> None:
+        position, version, empty = self._position, "", True
+        snapshot = pages(self._client, self.target, self._page_size, self._quota.has_few_lists)
+        async with contextlib.AsyncExitStack() as turn, contextlib.aclosing(snapshot):
+            await self._take_turn(turn)
+            await self._sink(ListStarted())
+            try:
+                while True:
+                    with self._expecting_answer(turn):
+                        page = await anext(snapshot, None)
+                    if page is None:
+                        break
+                    version, empty = page.metadata.version or "", empty and not page.items
+                    await self._sink(Seen(page.items or ()))
+                    del page
+            except ApiError as error:
+                if error.expired:
+                    # The list outlived its continue token. In one piece it cannot.
+                    self._page_size = 0
+                raise
+        await self._sink(ListFinished(polled=not (self._watchable and version)))
+        position.version, position.current, position.empty = version, True, empty
+        self._page_size = PAGE_SIZE
+
+    async def _check_version(self) -> None:
+        """A server restored from a backup takes a watch from its future, and stays silent."""
+        async with contextlib.AsyncExitStack() as turn:
+            await self._take_turn(turn)
+            with self._expecting_answer(turn):
+                await require_version(self._client, self.target, self._position.version)
+
+    async def _take_turn(self, turn: contextlib.AsyncExitStack) -> None:
+        async def held_up() -> None:
+            # Only a poll queues while its objects count as current.
+            if self._position.current:
+                await self._sink(Overdue("waiting for its turn to be listed"))
+
+        with _alarm(self._timing.request_timeout, held_up):
+            await turn.enter_async_context(self._quota.listing())
+
+    def _expecting_answer(
+        self, turn: contextlib.AsyncExitStack
+    ) -> contextlib.AbstractContextManager[None]:
+        return _alarm(self._timing.slow_answer, partial(self._stand_aside, turn))
+
+    async def _stand_aside(self, turn: contextlib.AsyncExitStack) -> None:
+        """Kinds that hang, as behind a dead webhook, must not hold up the others."""
+        await turn.aclose()
+        if not self._once:
+            await self._sink(Overdue(f"no answer in {self._timing.slow_answer:g} s"))
+
+    async def _follow(self) -> None:
+        """One watch, or one wait for the next poll."""
+        position = self._position
+        empty = position.empty and not self.target.urgent
+        if not (self._watchable and position.version and self._quota.take_watch(empty=empty)):
+            await self._wait_to_poll()
+            return
+        try:
+            await self._watch()
+        except ApiError as error:
+            if error.status not in _CANNOT_WATCH:
+                raise
+            # `list` and `watch` are separate rights, and a list tells which is missing.
+            self._polls_left, position.version = _POLLS_AFTER_REFUSAL, ""
+        finally:
+            self._quota.return_watch(empty=empty)
+
+    async def _wait_to_poll(self) -> None:
+        position, timing = self._position, self._timing
+        position.version = ""
+        if position.current:
+            self._backoff.reset()
+            spared = position.empty and self._watchable
+            await asyncio.sleep(jittered(timing.poll_empty_every if spared else timing.poll_every))
+            self._polls_left = max(0, self._polls_left - 1)
+
+    async def _watch(self) -> None:
+        """Returns when it is worth reopening."""
+        timing, version = self._timing, self._position.version
+        watch = Watch(self._client, self.target, self._position, self._sink)
+        try:
+            await watch.run()
+        except ApiError as error:
+            if watch.age >= timing.longest_backoff:
+                self._backoff.reset()
+            # A broken or silent connection is no outage, unless the next one fails too.
+            if error.status or watch.age < timing.shortest_watch:
+                raise
+            await self._sink(Reopened())
+        if watch.age >= timing.shortest_watch:
+            self._backoff.reset()
+            await asyncio.sleep(random.uniform(0, timing.first_backoff / 4))
+        elif version == self._position.version:
+            raise ApiError("the watch ends as soon as it opens")
+        else:
+            await asyncio.sleep(jittered(timing.first_backoff))
+
+
+@contextlib.contextmanager
+def _alarm(seconds: float, ring: Callable[[], Awaitable[None]]) -> Iterator[None]:
+    """Rings if the body takes longer than that, and lets the body go on."""
+
+    async def wait() -> None:
+        await asyncio.sleep(seconds)
+        await ring()
+
+    task = asyncio.create_task(wait())
+    try:
+        yield
+    finally:
+        task.cancel()

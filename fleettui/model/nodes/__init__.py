@@ -1,0 +1,1 @@
+"""Values that describe nodes as health checks see them."""

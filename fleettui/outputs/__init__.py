@@ -1,0 +1,1 @@
+"""What scripts and Prometheus get: reports, metrics, published reports and manifests."""

@@ -1,0 +1,99 @@
+"""The least that an account must be allowed to read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from fleettui.analysis.node_groups.kinds import NODE_HEALTH_KINDS
+from fleettui.engine.ruleset import RuleSet
+from fleettui.engine.scripts import ScriptRule
+from fleettui.engine.validations import Validation
+from fleettui.model import kinds
+from fleettui.model.groups import is_custom_group
+from fleettui.model.objects import GroupKind, Object
+from fleettui.sources.watch_plan import MANAGEMENT_KINDS
+
+# ConfigMaps are to tell that those which a profile deployed exist.
+_EVIDENCE = (kinds.EVENT, kinds.ENDPOINT_SLICE, kinds.NODE, kinds.CRD, kinds.CONFIG_MAP)
+
+
+class Resource(NamedTuple):
+    group: str
+    plural: str
+
+
+SECRETS = Resource("", "secrets")
+
+
+def resources_for(rules: RuleSet) -> set[Resource]:
+    """Without a cluster to ask. A role cannot name a pattern of groups, so those are left out."""
+    judged = set(_named_kinds(rules))
+    wanted = {*judged, *_EVIDENCE, *MANAGEMENT_KINDS, *NODE_HEALTH_KINDS, kinds.HEALTH_REPORT}
+    generic = any(isinstance(rule, ScriptRule) and rule.pattern.catches_all for rule in rules.rules)
+    found = set()
+    for group, kind in wanted:
+        if group and _is_pattern(group):
+            continue
+        if is_custom_group(group) and (generic or _is_pattern(kind)):
+            found.add(Resource(group, "*"))
+        elif not _is_pattern(kind):
+            found.add(Resource(group, _plural(kind)))
+    return found
+
+
+def _named_kinds(rules: RuleSet) -> Iterator[GroupKind]:
+    for rule in rules.rules:
+        if isinstance(rule, Validation):
+            yield rule.scope.kind.group_kind
+        elif isinstance(rule, ScriptRule):
+            group, _, kind = rule.pattern.key.rpartition("/")
+            yield GroupKind(group, kind)
+
+
+def _is_pattern(text: str) -> bool:
+    return any(sign in text for sign in "*?[")
+
+
+def _plural(kind: str) -> str:
+    word = kind.lower()
+    if word == "endpoints":
+        return word
+    if word.endswith(("s", "x", "ch", "sh")):
+        return f"{word}es"
+    return f"{word[:-1]}ies" if word[-1:] == "y" and word[-2:-1] not in "aeiou" else f"{word}s"
+
+
+def reader_role(
+    name: str,
+    resources: Iterable[Resource],
+    *,
+    cluster_secrets: bool = False,
+    logs: bool = False,
+) -> Object:
+    by_group: dict[str, set[str]] = defaultdict(set)
+    for resource in set(resources) - {SECRETS}:
+        by_group[resource.group].add(resource.plural)
+    whole = sorted(group for group, plurals in by_group.items() if "*" in plurals)
+    rules = [
+        _rule([group], sorted(plurals), "list", "watch")
+        for group, plurals in sorted(by_group.items())
+        if group not in whole
+    ]
+    if whole:
+        rules.append(_rule(whole, ["*"], "list", "watch"))
+    # Its UID tells when another cluster has taken this one's address.
+    rules.append(_rule([""], ["namespaces"], "get") | {"resourceNames": ["kube-system"]})
+    if logs:
+        rules.append(_rule([""], ["pods/log"], "get"))
+    if cluster_secrets:
+        rules.append(_rule([""], [SECRETS.plural], "get"))
+    return {
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "ClusterRole",
+        "metadata": {"name": name, "labels": {"app.kubernetes.io/name": "fleettui"}},
+        "rules": rules,
+    }
+
+
+def _rule(groups: list[str], resources: list[str], *verbs: str) -> Object:
+    return {"apiGroups": groups, "resources": resources, "verbs": list(verbs)}

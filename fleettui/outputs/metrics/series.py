@@ -1,0 +1,215 @@
+"""The series, worked out from the store at each scrape so that none outlives its object."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from prometheus_client.core import CounterMetricFamily, Metric
+
+from fleettui import __version__
+from fleettui.analysis.applications.status import standings
+from fleettui.analysis.membership import inventory_current
+from fleettui.analysis.node_groups.problems import group_problems
+from fleettui.analysis.problems import cluster_problems
+from fleettui.model.text import printable
+from fleettui.model.verdict import RANK, Status
+from fleettui.monitor.monitor import Monitor
+from fleettui.outputs.metrics.gauge import Gauge
+from fleettui.outputs.metrics.nodes import node_group_series
+from fleettui.store.cluster import Cluster
+from fleettui.store.coverage import Connection
+from fleettui.store.fleet import Fleet
+from fleettui.store.records import Record
+from fleettui.store.reported import ReportedCluster
+
+DEFAULT_MOST_OBJECTS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    """Which objects get a series of their own."""
+
+    healthy_too: bool = False
+    most_objects: int = DEFAULT_MOST_OBJECTS
+
+
+def fleet_series(monitor: Monitor, detail: Detail, now: float) -> list[Metric]:
+    fleet = monitor.fleet
+    # Half a first list would read as a drop in the counts.
+    counted = [cluster for cluster in fleet.own_clusters() if cluster.coverage.completed]
+    return [
+        _shards(fleet),
+        _inventory(monitor),
+        *_connections(fleet, now),
+        *_counts(fleet, counted, now),
+        *_objects(fleet, counted, detail),
+        *_profiles(fleet, now),
+        *(_own_share(fleet, family) for family in node_group_series(fleet, now)),
+        _failed_rules(counted),
+        *_rules(monitor),
+    ]
+
+
+def _shards(fleet: Fleet) -> Metric:
+    shards = Gauge("shards", "How many shards there should be.", "shard", "version")
+    shards.add(fleet.shard.count, str(fleet.shard.index), __version__)
+    return shards
+
+
+def _inventory(monitor: Monitor) -> Metric:
+    """A shard that cannot learn which clusters are its own has no other series to show it."""
+    up = Gauge("inventory_up", "1 when the shard can read which clusters there are.", "shard")
+    fleet, settings = monitor.fleet, monitor.settings
+    may_manage = settings.management or fleet.management or fleet.shard.count > 1
+    if may_manage and (home := fleet.clusters.get(settings.home)):
+        up.add(inventory_current(home), str(fleet.shard.index))
+    return up
+
+
+def _own_share(fleet: Fleet, family: Metric) -> Metric:
+    family.samples = [s for s in family.samples if fleet.shard.owns(s.labels["cluster"])]
+    return family
+
+
+def _connections(fleet: Fleet, now: float) -> Iterator[Metric]:
+    up = Gauge("cluster_up", "1 when the cluster is Live or Partial.", "cluster")
+    state = Gauge("cluster_connection", "1 for the connection's state.", "cluster", "state")
+    age = Gauge("cluster_data_age_seconds", "Time since the data was known current.", "cluster")
+    unreadable = Gauge(
+        "unreadable_kind", "1 for a kind that cannot be read.", "cluster", "group", "kind", "reason"
+    )
+    restarts = CounterMetricFamily(
+        "fleettui_watch_restarts", "Watches that failed and had to start again.", labels=["cluster"]
+    )
+    for cluster in fleet.own_clusters():
+        name = cluster.name
+        up.add(cluster.connection.up, name)
+        state.add(1, name, cluster.connection)
+        restarts.add_metric([printable(name)], cluster.watch_restarts)
+        heard = cluster.connection_since if cluster.connection.lost else cluster.heard_at
+        if heard and cluster.coverage.listed:
+            age.add(round(max(0.0, now - heard), 3), name)
+        gaps = cluster.coverage.gaps() if cluster.connection is Connection.PARTIAL else []
+        for gap in {gap.kind: gap for gap in gaps}.values():
+            unreadable.add(1, name, *gap.kind, "forbidden" if gap.forbidden else "failing")
+    yield from (up, state, age, unreadable, restarts)
+
+
+def _with_zeros(counts: Counter[Status], *, complete: bool) -> list[tuple[Status, int]]:
+    """A zero is a claim, made only for what can be seen in full."""
+    return [
+        (status, counts[status]) for status in Status if counts[status] or (complete and counts)
+    ]
+
+
+def _counts(fleet: Fleet, clusters: list[Cluster], now: float) -> Iterator[Metric]:
+    resources = Gauge("resources", "Objects by status.", "cluster", "group", "kind", "status")
+    of_profiles = Gauge(
+        "profile_resources", "Objects that a profile deployed.", "cluster", "profile", "status"
+    )
+    problems = Gauge("problems", "Distinct causes, as in the Problems view.", "cluster")
+    blocked = group_problems(fleet, now)
+    for cluster in clusters:
+        by_profile: dict[str, Counter[Status]] = {}
+        unseen = {gap.kind for gap in cluster.coverage.gaps()}
+        # A report that leaves objects out does not say of what kinds they are.
+        unlisted = cluster.unlisted() if isinstance(cluster, ReportedCluster) else Counter()
+        for status, count in () if fleet.managed_only else unlisted.items():
+            resources.add(count, cluster.name, "", "", status)
+        for kind, shelf in cluster.shelves.items():
+            counts: Counter[Status] = Counter()
+            for (status, profile), count in shelf.counts.items():
+                if profile:
+                    by_profile.setdefault(profile, Counter())[status] += count
+                if profile or not fleet.managed_only:
+                    counts[status] += count
+            whole = shelf.listed and bool(shelf.fresh_in) and not (kind in unseen or unlisted)
+            for status, count in _with_zeros(counts, complete=whole):
+                resources.add(count, cluster.name, *kind, status)
+        for profile, counts in by_profile.items():
+            for status, count in _with_zeros(
+                counts, complete=cluster.connection is Connection.LIVE and not unlisted
+            ):
+                of_profiles.add(count, cluster.name, profile, status)
+        if cluster.connection.up:
+            found = [problem for problem in blocked if cluster.name in problem.clusters]
+            found += cluster_problems(fleet, cluster, now)
+            problems.add(
+                sum(p.concerns(managed_only=fleet.managed_only) for p in found), cluster.name
+            )
+    yield from (resources, of_profiles, problems)
+
+
+def _objects(fleet: Fleet, clusters: list[Cluster], detail: Detail) -> Iterator[Metric]:
+    labels = ("cluster", "group", "kind", "namespace", "name", "status", "rule", "deployed_by")
+    health = Gauge("resource_health", "1 for an object in this status.", *labels)
+    by_status: list[list[Record]] = [[] for _ in Status]
+    for cluster in clusters:
+        stale = any("" not in shelf.fresh_in for shelf in cluster.shelves.values())
+        for record in cluster.judged() if detail.healthy_too or stale else cluster.unwell():
+            status = record.status
+            wanted = record.deployed_by or not fleet.managed_only
+            if status and wanted and (detail.healthy_too or status is not Status.HEALTHY):
+                by_status[RANK[status]].append(record)
+    # Worst first, so that the bound drops what matters least.
+    for record in islice((r for records in by_status for r in records), detail.most_objects):
+        rule = record.verdict.rule if record.verdict else ""
+        health.add(1, *record.key, record.status or "", rule, record.deployed_by)
+    dropped = Gauge(
+        "resource_health_dropped", "Objects left out of fleettui_resource_health by its bound."
+    )
+    dropped.add(max(0, sum(map(len, by_status)) - detail.most_objects))
+    yield from (health, dropped)
+
+
+def _profiles(fleet: Fleet, now: float) -> Iterator[Metric]:
+    state = Gauge(
+        "profile_state",
+        "1 for Sveltos' word on a profile, beside its real health.",
+        "cluster",
+        "profile",
+        "state",
+        "status",
+    )
+    rows = [
+        each
+        for each in standings(fleet, now)
+        if each.placement
+        and each.placement.member not in fleet.elsewhere
+        and fleet.shard.owns(each.cluster)
+    ]
+    for labels in dict.fromkeys((r.cluster, r.profile.name, r.state, r.health or "") for r in rows):
+        state.add(1, *labels)
+    yield state
+
+
+def _failed_rules(clusters: list[Cluster]) -> Metric:
+    """The counter of errors stands still for an object that never changes; this does not."""
+    failed = Gauge("rule_failed_objects", "Objects on which a rule fails now.", "cluster", "rule")
+    for cluster in clusters:
+        rules = Counter(v.rule for record in cluster.unwell() for v in record.results if v.failed)
+        for rule, count in rules.items():
+            failed.add(count, cluster.name, rule)
+    return failed
+
+
+def _rules(monitor: Monitor) -> Iterator[Metric]:
+    def counter(name: str, documentation: str) -> CounterMetricFamily:
+        return CounterMetricFamily(f"fleettui_rule_{name}", documentation, labels=["rule"])
+
+    runs = counter("evaluations", "Times that a rule has run.")
+    errors = counter("errors", "Runs that ended in an error or at a limit.")
+    seconds = counter("duration_seconds", "Time spent in a rule.")
+    off = Gauge("rule_switched_off", "1 for a rule that kept hitting a limit.", "rule")
+    for rule in monitor.library.rules.rules:
+        if rule.runs.count:
+            name = [printable(rule.name)]
+            runs.add_metric(name, rule.runs.count)
+            errors.add_metric(name, rule.runs.errors)
+            seconds.add_metric(name, rule.runs.seconds)
+        if rule.runs.switched_off:
+            off.add(1, rule.name)
+    refused = Gauge("rule_load_errors", "Mistakes that keep rules from loading.")
+    refused.add(len(monitor.library.errors))
+    yield from (runs, errors, seconds, off, refused)

@@ -1,0 +1,1 @@
+"""Filters, sort orders and columns over the store."""

@@ -1,0 +1,129 @@
+"""The `/` filter: words to look for, and terms such as `status:degraded` or `app=web`."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from fnmatch import translate
+from itertools import compress
+from operator import not_
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from fleettui.model.errors import InputError
+from fleettui.model.selectors import Selector
+from fleettui.model.verdict import Status
+from fleettui.store.coverage import Connection
+
+MAX_LENGTH = 500
+
+Row = TypeVar("Row")
+
+_FIELDS = {
+    "status": "status",
+    "kind": "kind",
+    "cluster": "cluster",
+    "ns": "namespace",
+    "namespace": "namespace",
+    "profile": "profile",
+    "node": "node",
+    "rule": "rule",
+    "label": "label",
+}
+_STATUS_WORDS = tuple(word.lower() for word in (*Status, *Connection))
+_ALTERNATIVE = re.compile(r'(?:"[^"]*+"?|[^,"])++')
+_WORD = re.compile(r'(?:"[^"]*+"?|[^\s"])++')
+
+
+class Facets(NamedTuple):
+    """How to read, from one sort of row, what a filter can ask about."""
+
+    text: Callable[..., str]
+    fields: Mapping[str, Callable[..., Iterable[str]]]
+    labels: Callable[..., Mapping[str, str]] = lambda _: {}
+
+
+class _Term(Struct, frozen=True):
+    field: str  # or "text", or "label"
+    negated: bool
+    test: Any  # for "text", the text itself
+
+
+class Filter(Struct, frozen=True):
+    """Every term must hold. Commas separate alternatives, and `!` in front negates."""
+
+    source: str = ""
+    terms: tuple[_Term, ...] = ()
+
+    @classmethod
+    def parse(cls, source: str) -> "Filter":
+        if len(source) > MAX_LENGTH:
+            raise InputError(f"the filter is longer than the limit of {MAX_LENGTH} characters")
+        terms = (_term(word) for word in _WORD.findall(source))
+        return cls(source.strip(), tuple(term for term in terms if term))
+
+    def require_fields(self, facets: Facets) -> None:
+        for term in self.terms:
+            if term.field not in ("text", "label", *facets.fields):
+                raise InputError(f"this view has no {term.field} to filter by")
+
+    def keep(self, rows: Iterable[Row], facets: Facets) -> list[Row]:
+        kept = list(rows)
+        # Text last, as it costs most.
+        for term in sorted(self.terms, key=lambda term: term.field == "text"):
+            answers = _answers(term, facets, kept)
+            kept = list(compress(kept, map(not_, answers) if term.negated else answers))
+        return kept
+
+
+def in_cluster(name: str) -> str:
+    """The term for one cluster. A filter cannot spell a quote, so any character stands for it."""
+    return 'cluster:"{}"'.format(name.replace('"', "?"))
+
+
+def _answers(term: _Term, facets: Facets, rows: list[Row]) -> Iterable[object]:
+    """Whether the term holds for each row. Rows share few values, so each is tested once."""
+    test = term.test
+    if term.field == "text":
+        return [test in text.casefold() for text in map(facets.text, rows)]
+    if term.field == "label":
+        mappings = list(map(facets.labels, rows))
+        found: list[Any] = list(map(id, mappings))
+        distinct = dict(zip(found, mappings, strict=True))
+        known = {key: test(labels) for key, labels in distinct.items()}
+    else:
+        found = list(map(facets.fields[term.field], rows))
+        known = {values: any(test(each.casefold()) for each in values) for values in set(found)}
+    return map(known.__getitem__, found)
+
+
+def _term(word: str) -> _Term | None:
+    negated = word.startswith("!")
+    word = word.removeprefix("!")
+    name, colon, value = word.partition(":")
+    field = _FIELDS.get(name.lower()) if colon else None
+    if field and value.startswith("!") and field != "label":
+        negated, value = not negated, value[1:]
+    if field == "label":
+        return _Term(field, negated, Selector.parse(value).matches) if value else None
+    if field:
+        wanted = [part.replace('"', "") for part in _ALTERNATIVE.findall(value.casefold())]
+        wanted = [part for part in wanted if part]
+        return _Term(field, negated, _matcher(field, wanted)) if wanted else None
+    if "=" in word and '"' not in word:
+        try:
+            return _Term("label", negated, Selector.parse(word).matches)
+        except InputError:
+            pass
+    text = word.replace('"', "").casefold()
+    return _Term("text", negated, text) if text else None
+
+
+def _matcher(field: str, wanted: list[str]) -> Callable[[str], object]:
+    if field == "status":
+        for part in wanted:
+            if not any(word.startswith(part) for word in _STATUS_WORDS):
+                raise InputError(f"no status is called {part}: try {', '.join(Status)}")
+        return lambda found: found.startswith(tuple(wanted))
+    # Whole names, or `kind:pod` would take in disruption budgets. Only `*` and `?` are special.
+    patterns = (translate(part.replace("[", "[[]")) for part in wanted)
+    return re.compile("|".join(patterns)).match

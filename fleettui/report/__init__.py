@@ -1,1 +1,0 @@
-"""The fleet's state, printed once."""

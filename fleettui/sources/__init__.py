@@ -1,0 +1,1 @@
+"""Where objects come from: live clusters, files and published reports."""

@@ -1,0 +1,133 @@
+"""What a drill-down asks a cluster for, beyond what is watched. Failures are ApiErrors."""
+
+import asyncio
+import codecs
+import contextlib
+import heapq
+from collections.abc import AsyncGenerator
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from fleettui.analysis.explanation.objects import FetchedEvents
+from fleettui.kube.errors import ApiError
+from fleettui.kube.resources import Served
+from fleettui.model import kinds, reports
+from fleettui.model.bodies import pack, trimmed
+from fleettui.model.objects import Kind, Object, mappings_at, text_at, value_at
+from fleettui.model.secrets import without_secrets
+from fleettui.store.cluster import Cluster
+from fleettui.store.records import Record
+from fleettui.store.reported import ReportedCluster
+from fleettui.store.warnings import Event
+
+if TYPE_CHECKING:
+    from fleettui.kube.client import Client
+
+MOST_EVENTS = 200
+LOG_TAIL_LINES = 1000
+LONGEST_LOG_LINE = 16_384
+
+_FETCH_TIMEOUT = 10
+_EVENTS = Served(Kind("", "v1", "Event"), "events", namespaced=True)
+_PODS = Served(Kind("", "v1", "Pod"), "pods", namespaced=True)
+
+
+def _escaped(value: str) -> str:
+    return value.replace("\\", "\\\\").replace(",", "\\,").replace("=", "\\=")
+
+
+async def fetch_object(cluster: Cluster, client: "Client | None", record: Record) -> None:
+    """For a cluster that is known from its report. The body is the object, or why it is not."""
+    if not (isinstance(cluster, ReportedCluster) and record.body):
+        return
+    try:
+        async with asyncio.timeout(_FETCH_TIMEOUT):
+            obj = await _find(_connected(client), record)
+    except (ApiError, TimeoutError) as error:
+        metadata = {"namespace": record.namespace, "name": record.name}
+        why = f"cannot read it from {cluster.name}: {str(error) or 'no answer in time'}"
+        obj = {reports.NOT_FETCHED: why, "kind": record.kind.kind, "metadata": metadata}
+    cluster.show(record, pack(msgspec.json.encode(obj)))
+
+
+async def _find(client: "Client", record: Record) -> Object:
+    kind = record.kind
+    root = Served(kind, "", namespaced=False).path().rstrip("/")
+    resources = mappings_at(await client.get_json(root), "resources")
+    names = (text_at(each, "name") for each in resources if each.get("kind") == kind.kind)
+    if (plural := next((name for name in names if "/" not in name), None)) is None:
+        raise ApiError(f"it does not serve {kind.group_kind}")
+    # A list needs no right beyond those of a watch.
+    path = Served(kind, plural, bool(record.namespace)).path(record.namespace)
+    query = {"fieldSelector": f"metadata.name={_escaped(record.name)}"}
+    for item in mappings_at(await client.get_json(path, query), "items"):
+        with contextlib.suppress(ValueError):
+            return without_secrets(trimmed(msgspec.json.encode(item), kind)[0])
+    raise ApiError("it is not there any more")
+
+
+async def fetch_events(cluster: Cluster, client: "Client | None", record: Record) -> list[Event]:
+    """Newest first."""
+    if cluster.static:
+        objects = [event.open() for event in cluster.records_of(kinds.EVENT)]
+    else:
+        kind, name = _escaped(record.kind.kind), _escaped(record.name)
+        about = f"involvedObject.kind={kind},involvedObject.name={name}"
+        # Events about cluster-scoped objects go to the default namespace.
+        path = _EVENTS.path(record.namespace or "default")
+        # With a limit the server would give the oldest.
+        query = {"fieldSelector": about}
+        objects = mappings_at(await _connected(client).get_json(path, query), "items")
+    events = (Event.of(obj, cluster.clock_skew) for obj in objects)
+    return heapq.nlargest(MOST_EVENTS, (e for e in events if e.concerns(record)), lambda e: e.at)
+
+
+async def events_or_problem(
+    cluster: Cluster, client: "Client | None", record: Record
+) -> FetchedEvents:
+    await fetch_object(cluster, client, record)
+    try:
+        async with asyncio.timeout(_FETCH_TIMEOUT):
+            return FetchedEvents(await fetch_events(cluster, client, record))
+    except ApiError as error:
+        return FetchedEvents(problem=f"cannot read events: {error}")
+    except TimeoutError:
+        return FetchedEvents(problem="cannot read events: no answer in time")
+
+
+async def follow_log(
+    client: "Client | None", pod: Record, container: str, *, previous: bool
+) -> AsyncGenerator[list[str]]:
+    """Lines, a batch at a time. The first batch is empty, and says that the log has opened."""
+    if not container and reports.NOT_FETCHED in pod.open():
+        container = _usual_container(await _find(_connected(client), pod))
+    query = {"container": container, "tailLines": str(LOG_TAIL_LINES)}
+    query["previous" if previous else "follow"] = "true"
+    path = f"{_PODS.path(pod.namespace, pod.name)}/log"
+    decoder, rest = codecs.getincrementaldecoder("utf-8")("replace"), ""
+    async with _connected(client).open(path, query, "*/*", silence=None) as response:
+        yield []
+        async for chunk in response.content.iter_any():
+            *lines, rest = (rest + decoder.decode(chunk)).split("\n")
+            rest = rest[: LONGEST_LOG_LINE + 1]
+            yield [_clipped(line) for line in lines]
+    if rest:
+        yield [_clipped(rest)]
+
+
+def _usual_container(pod: Object) -> str:
+    """The first that is not ready, or else the first."""
+    statuses = mappings_at(pod, "status", "containerStatuses")
+    unready = [each for each in statuses if value_at(each, "ready") is not True]
+    return text_at(next(iter(unready + mappings_at(pod, "spec", "containers")), None), "name")
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= LONGEST_LOG_LINE else f"{line[:LONGEST_LOG_LINE]}..."
+
+
+def _connected(client: "Client | None") -> "Client":
+    if client is None:
+        raise ApiError("there is no connection to this cluster")
+    return client

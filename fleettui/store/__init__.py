@@ -1,0 +1,1 @@
+"""The fleet's records and indexes. Only the monitor writes them."""

@@ -1,0 +1,74 @@
+"""Kubernetes Events, and the recent warnings that diagnosis draws on."""
+
+from msgspec import Struct
+
+from fleettui.model.objects import Object, count_at, text_at, value_at
+from fleettui.model.times import parse_instant
+from fleettui.store.records import Record
+
+MOST_OBJECTS = 2000
+MOST_REASONS = 6
+_LONGEST_MESSAGE = 1024
+_TIME_FIELDS = (
+    ("series", "lastObservedTime"),
+    ("lastTimestamp",),
+    ("eventTime",),
+    ("metadata", "creationTimestamp"),
+)
+
+
+class Event(Struct, frozen=True):
+    subject: tuple[str, str, str]  # kind, namespace and name
+    subject_uid: str
+    warning: bool
+    reason: str
+    message: str
+    count: int
+    at: float
+    container: str = ""
+
+    @classmethod
+    def of(cls, event: Object, clock_skew: float = 0.0) -> "Event":
+        about = event.get("involvedObject") or event.get("regarding")
+        times = (parse_instant(value_at(event, *path)) for path in _TIME_FIELDS)
+        return cls(
+            (text_at(about, "kind"), text_at(about, "namespace"), text_at(about, "name")),
+            text_at(about, "uid"),
+            event.get("type") == "Warning",
+            text_at(event, "reason"),
+            (text_at(event, "message") or text_at(event, "note"))[:_LONGEST_MESSAGE],
+            count_at(event, "series", "count") or count_at(event, "count") or 1,
+            next(filter(None, times), clock_skew) - clock_skew,
+            text_at(about, "fieldPath").partition("{")[2].removesuffix("}"),
+        )
+
+    def concerns(self, record: Record) -> bool:
+        # Kubelets put a node's name where its uid belongs.
+        same = not record.uid or self.subject_uid in ("", record.uid, record.name)
+        return same and self.subject == (record.kind.kind, record.namespace, record.name)
+
+
+class Warnings:
+    """The latest few for each of the objects that most recently had any."""
+
+    def __init__(self) -> None:
+        self._by_subject: dict[tuple[str, str, str], list[Event]] = {}
+
+    def add(self, event: Event) -> None:
+        if not event.warning:
+            return
+        events = sorted([event, *self._by_subject.pop(event.subject, ())], key=lambda e: -e.at)
+        # One reason covers several messages: a failed pull says why once, then only backs off.
+        distinct = {(e.reason, e.container, e.message[:24]): e for e in reversed(events)}
+        newest = sorted(distinct.values(), key=lambda e: -e.at)
+        self._by_subject[event.subject] = newest[:MOST_REASONS]
+        if len(self._by_subject) > MOST_OBJECTS:
+            del self._by_subject[next(iter(self._by_subject))]
+
+    def about(self, record: Record) -> list[Event]:
+        """Newest first."""
+        events = self._by_subject.get((record.kind.kind, record.namespace, record.name), ())
+        return [event for event in events if event.concerns(record)]
+
+    def __len__(self) -> int:
+        return len(self._by_subject)
