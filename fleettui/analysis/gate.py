@@ -19,7 +19,7 @@ from fleettui.integrations.sveltos.opt_in import blocking_rules, opts_in
 from fleettui.integrations.sveltos.profiles import (
     PROVISIONED,
     SOURCES,
-    Placement,
+    Application,
     Profile,
     find_profile,
     no_such_profile,
@@ -93,7 +93,7 @@ def decide(fleet: Fleet, request: GateRequest, rules: GlobalRules, now: float) -
     if fleet.managed_only and not profile:
         # A profile that has failed to deploy has no object to show for it.
         summaries = (
-            each.summary for p in fleet.profiles.values() for each in p.placements.values()
+            each.summary for p in fleet.profiles.values() for each in p.applications.values()
         )
         records += filter(None, summaries)
     _weigh(fleet, records, advisory, decision, now)
@@ -117,7 +117,7 @@ def management_blind_spots(
         # A lone cluster that does not answer may well be a management cluster.
         lone = fleet.clusters.values() if len(fleet.clusters) == 1 else ()
         return [reason for cluster in lone for reason in blind_spots(cluster, ())]
-    types = {member.type for member in profile.placements} if profile else _INVENTORY.keys()
+    types = {member.type for member in profile.applications} if profile else _INVENTORY.keys()
     needed = {*SOURCES, *(kind for name, kind in _INVENTORY.items() if name in types)}
     if profile is None or request.include or request.exclude or opts_in(profile):
         needed.add(kinds.HEALTH_VALIDATION)
@@ -151,18 +151,18 @@ def _of_fleet(fleet: Fleet, advisory: Collection[str], decision: Decision) -> li
             reasons = doubts if status is Status.UNKNOWN else decision.holding
             reasons.append(f"{cluster.name}: {name}: {why}")
     for profile in fleet.profiles.values():
-        if profile.placements:
+        if profile.applications:
             decision.blind += [f"check {name} does not load" for name in profile.refused_checks]
         decision.blind += [
-            f"{member}: {profile.name}: {placement.flaw}"
-            for member, placement in profile.placements.items()
-            if placement.flaw
+            f"{member}: {profile.name}: {application.flaw}"
+            for member, application in profile.applications.items()
+            if application.flaw
         ]
     return [
         record
         for cluster in fleet.clusters.values()
-        for shelf in cluster.shelves.values()
-        for record in shelf.records.values()
+        for kind_store in cluster.kind_stores.values()
+        for record in kind_store.records.values()
         if record.in_scope and (record.deployed_by or (record.verdict and not fleet.managed_only))
     ]
 
@@ -170,19 +170,19 @@ def _of_fleet(fleet: Fleet, advisory: Collection[str], decision: Decision) -> li
 def _of_profile(
     fleet: Fleet, profile: Profile, advisory: Collection[str], decision: Decision
 ) -> list[Record]:
-    if any(placement.releases for placement in profile.placements.values()):
+    if any(application.releases for application in profile.applications.values()):
         decision.notes.append(_HELM_CAVEAT)
-    if not profile.placements:
+    if not profile.applications:
         decision.blind.append(f"nothing matched: {profile.name} matches no cluster")
     records: dict[Record, None] = {}
-    for placement in profile.placements.values():
-        cluster = cluster_of(fleet, placement)
+    for application in profile.applications.values():
+        cluster = cluster_of(fleet, application)
         if cluster and cluster.coverage.loading:
             decision.loading.append(describe_loading(cluster))
             continue
-        found = records_of(fleet, placement)
+        found = records_of(fleet, application)
         records |= dict.fromkeys(found)
-        _note_placement(fleet, placement, found, advisory, decision)
+        _note_placement(fleet, application, found, advisory, decision)
         if cluster and cluster.connection.up:
             _note_checks(fleet, profile, cluster, decision)
     return list(records)
@@ -190,23 +190,23 @@ def _of_profile(
 
 def _note_placement(
     fleet: Fleet,
-    placement: Placement,
+    application: Application,
     found: list[Record],
     advisory: Collection[str],
     decision: Decision,
 ) -> None:
-    where = fleet.members.get(placement.member, str(placement.member))
-    gone = vanished(fleet, placement, found)
-    if placement.state == PROVISIONED and not (found or gone):
-        gone = [f"no object of {placement.profile} is in scope"]
-    decision.blind += unreadable(fleet, placement, advisory) or [
+    where = fleet.members.get(application.member, str(application.member))
+    gone = vanished(fleet, application, found)
+    if application.state == PROVISIONED and not (found or gone):
+        gone = [f"no object of {application.profile} is in scope"]
+    decision.blind += unreadable(fleet, application, advisory) or [
         f"{where}: nothing matched: {what}" for what in gone
     ]
-    decision.notes += [f"{where}: {caveat}" for caveat in caveats(placement)]
-    if placement.state != PROVISIONED:
-        state = f"{where}: {placement.profile} is {placement.state}, not {PROVISIONED}"
-        waits = [f"waits on {name}" for name in placement.waits_on]
-        decision.holding.append(": ".join([state, *waits, *placement.failures]))
+    decision.notes += [f"{where}: {caveat}" for caveat in caveats(application)]
+    if application.state != PROVISIONED:
+        state = f"{where}: {application.profile} is {application.state}, not {PROVISIONED}"
+        waits = [f"waits on {name}" for name in application.waits_on]
+        decision.holding.append(": ".join([state, *waits, *application.failures]))
 
 
 def _note_checks(fleet: Fleet, profile: Profile, cluster: Cluster, decision: Decision) -> None:

@@ -11,13 +11,15 @@ def inventory_pending(management: Cluster) -> bool:
     return (
         not coverage.discovered
         or bool(coverage.outage)
-        or any(f.awaited and key.kind.group_kind in INVENTORY for key, f in coverage.feeds.items())
+        or any(
+            f.awaited and key.kind.group_kind in INVENTORY for key, f in coverage.watches.items()
+        )
     )
 
 
 def inventory_current(management: Cluster) -> bool:
     coverage = management.coverage
-    failing = (key.kind.group_kind for key, feed in coverage.feeds.items() if feed.problem)
+    failing = (key.kind.group_kind for key, watch in coverage.watches.items() if watch.problem)
     # A gap with no kind is a whole group whose discovery failed.
     undiscovered = {gap.kind.group for gap in coverage.other_gaps if not gap.kind.kind}
     return (

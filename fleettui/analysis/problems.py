@@ -16,7 +16,7 @@ from fleettui.model.problem import Problem
 from fleettui.model.text import counted
 from fleettui.model.verdict import RANK, Status
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 
@@ -79,8 +79,10 @@ def known_problems(cluster: Cluster) -> Iterator[Problem]:
 
 
 def _of_connection(cluster: Cluster) -> Iterator[Problem]:
-    waits_for_login = cluster.connection is Connection.CONNECTING and cluster.coverage.progress_note
-    if cluster.connection.lost or cluster.connection is Connection.PARTIAL or waits_for_login:
+    waits_for_login = (
+        cluster.connection is ConnectionState.CONNECTING and cluster.coverage.progress_note
+    )
+    if cluster.connection.lost or cluster.connection is ConnectionState.PARTIAL or waits_for_login:
         yield Problem(
             ("cluster", "", "", cluster.name, "lost" if cluster.connection.lost else "partly"),
             Status.UNKNOWN if waits_for_login else cluster.connection,
@@ -94,7 +96,7 @@ def _of_connection(cluster: Cluster) -> Iterator[Problem]:
 def _of_objects(fleet: Fleet, cluster: Cluster, now: float) -> Iterator[Problem]:
     troubled = [
         record
-        for record in cluster.unwell()
+        for record in cluster.unhealthy()
         if (record.was(*_BAD) or record.is_stuck(now, fleet.stuck_after))
         and not echoes_a_gap(record)
     ]

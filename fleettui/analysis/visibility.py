@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fleettui.model.kinds import spellings
+from fleettui.model.kinds import aliases
 from fleettui.model.objects import GroupKind
 from fleettui.store.cluster import Cluster
 from fleettui.store.coverage import Gap, describe_gaps
@@ -29,10 +29,10 @@ def unserved(cluster: Cluster, kinds: Iterable[GroupKind]) -> list[str]:
     coverage = cluster.coverage
     if coverage.loading or not cluster.connection.up:
         return []
-    watched = {key.kind.group_kind for key in coverage.feeds}
+    watched = {key.kind.group_kind for key in coverage.watches}
     undiscovered = {gap.kind.group for gap in coverage.other_gaps if not gap.kind.kind}
     return [
         f"{cluster.name} does not serve {kind}, which a profile deployed"
         for kind in sorted(set(kinds) - watched)
-        if kind.group not in undiscovered and cluster.provenance.takes(spellings(kind))
+        if kind.group not in undiscovered and cluster.provenance.takes(aliases(kind))
     ]

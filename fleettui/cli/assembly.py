@@ -34,7 +34,7 @@ def assemble(
     config: Config,
     *,
     once: bool = False,
-    attended: bool = False,
+    interactive: bool = False,
     cluster_scoped: bool = False,
     shard: Shard | None = None,
 ) -> Iterator[Monitor]:
@@ -42,7 +42,7 @@ def assemble(
     config = replace(config, from_reports=config.from_reports and _takes_reports())
     _refuse_mixed_sources(config)
     start_logging(config.log_file)
-    library = load_rules(config, forgiving=attended)
+    library = load_rules(config, forgiving=interactive)
     settings = Settings(
         files=config.files,
         use_cluster_secrets=config.use_cluster_secrets,
@@ -51,7 +51,7 @@ def assemble(
         ),
         clusters=config.clusters,
         once=once,
-        attended=attended,
+        interactive=interactive,
     )
     with contextlib.ExitStack() as stack:
         kubeconfig = None

@@ -12,7 +12,7 @@ from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.verdict import PASSING, RANK, Status
 from fleettui.monitor.monitor import Monitor
 from fleettui.sources.fetches import events_or_problem
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.records import Record
 
 
@@ -32,26 +32,29 @@ def parse_target(text: str) -> Target:
 async def explain_target(monitor: Monitor, target: Target, timeout: float) -> int:
     async with read_once(monitor, timeout):
         fleet, code = monitor.fleet, warn_of_gaps(monitor)
-        shelves = [
+        kind_stores = [
             s
             for c in fleet.clusters.values()
-            for s in c.shelves.values()
-            if target.kind in s.spellings
+            for s in c.kind_stores.values()
+            if target.kind in s.aliases
         ]
         of_kind = [
             record
-            for shelf in shelves
-            for record in shelf.records.values()
+            for kind_store in kind_stores
+            for record in kind_store.records.values()
             if record.in_scope and target.namespace in ("", record.namespace)
         ]
         found = [record for record in of_kind if record.name == target.name]
         if not found:
             if any(
-                cluster.connection is not Connection.LIVE for cluster in fleet.clusters.values()
+                cluster.connection is not ConnectionState.LIVE
+                for cluster in fleet.clusters.values()
             ):
                 warn(f"{target.kind}/{target.name} is not in what could be read")
                 return EXIT_CANNOT_TELL
-            raise _not_found(monitor, target, [record.name for record in of_kind], bool(shelves))
+            raise _not_found(
+                monitor, target, [record.name for record in of_kind], bool(kind_stores)
+            )
         records = _worth_explaining(found)
         fetched = await asyncio.gather(
             *(

@@ -34,7 +34,7 @@ async def export_profile(
             warn(f"{profile.name} opts in to no global rule: annotate it, or pass --include-rule")
         export = export_rules(fleet, profile, [_portable(rules[name]) for name in sorted(chosen)])
         others = rules.keys() - chosen
-        blind = [why for p in profile.placements.values() for why in unreadable(fleet, p, others)]
+        blind = [why for p in profile.applications.values() for why in unreadable(fleet, p, others)]
         for line in (*export.warnings, *blind):
             warn(line)
         emit(serialize(export.patch, output))

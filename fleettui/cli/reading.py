@@ -10,7 +10,7 @@ from fleettui.cli.output import EXIT_BAD_INPUT, EXIT_CANNOT_TELL, warn
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.monitor.idle_rules import idle_rules
 from fleettui.monitor.monitor import Monitor
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 
 _PROGRESS_SECONDS = 5.0
 
@@ -60,7 +60,7 @@ def warn_of_gaps(monitor: Monitor) -> int:
             done, total = cluster.coverage.progress
             warn(f"{cluster.name}: timed out with {done} of {total} kinds listed: raise --timeout")
             code = EXIT_CANNOT_TELL
-        elif cluster.connection is not Connection.LIVE:
+        elif cluster.connection is not ConnectionState.LIVE:
             warn(describe_connection(cluster))
             code = code if cluster.connection.up else EXIT_CANNOT_TELL
     if monitor.catching_up:

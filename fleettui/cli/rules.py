@@ -58,7 +58,7 @@ def evaluate(
     from fleettui.documents.files import STDIN
     from fleettui.documents.objects import read_objects
     from fleettui.model.errors import InputError
-    from fleettui.model.objects import Kind
+    from fleettui.model.objects import GroupVersionKind
     from fleettui.outputs.rules import format_verdicts
     from fleettui.sources import files as saved
 
@@ -74,7 +74,9 @@ def evaluate(
     if not objects:
         warn("the input holds no objects")
     verdicts = [
-        ruleset.checks_for(Kind.of(obj).group_kind, cluster_labels).judge(obj, instant).verdict
+        ruleset.checks_for(GroupVersionKind.of(obj).group_kind, cluster_labels)
+        .judge(obj, instant)
+        .verdict
         for obj in objects
     ]
     emit(format_verdicts(list(zip(objects, verdicts, strict=True)), output))

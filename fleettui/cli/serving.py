@@ -24,7 +24,7 @@ from fleettui.outputs.metrics.gauge import Gauge
 from fleettui.outputs.metrics.series import Detail
 from fleettui.outputs.metrics.server import serving
 from fleettui.outputs.publisher import Publisher
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.shards import Shard
 
@@ -105,7 +105,7 @@ def _publisher_series(fleet: Fleet, publisher: Publisher | None) -> Iterator[Met
 
 
 async def _keep_logging(fleet: Fleet) -> None:
-    states: dict[str, tuple[Connection, str]] = {}
+    states: dict[str, tuple[ConnectionState, str]] = {}
     told: set[str] = set()
     while True:
         before = states
@@ -113,8 +113,8 @@ async def _keep_logging(fleet: Fleet) -> None:
         clusters = fleet.clusters.values()
         states = {c.name: (c.connection, c.connection_message) for c in clusters}
         for name, (state, message) in states.items():
-            if before.get(name) != (state, message) and state is not Connection.CONNECTING:
-                level = logging.INFO if state is Connection.LIVE else logging.WARNING
+            if before.get(name) != (state, message) and state is not ConnectionState.CONNECTING:
+                level = logging.INFO if state is ConnectionState.LIVE else logging.WARNING
                 log.log(level, "%s", message or "live", extra={"cluster": name, "state": state})
         for name in before.keys() - states.keys():
             log.info("left the fleet", extra={"cluster": name})

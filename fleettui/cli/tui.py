@@ -28,7 +28,7 @@ def run_tui(config: Config) -> None:
         listener = (
             stack.enter_context(listen(config.metrics_address)) if config.metrics_address else None
         )
-        monitor = stack.enter_context(assemble(config, attended=True))
+        monitor = stack.enter_context(assemble(config, interactive=True))
         _require_terminal(piped=STDIN in config.files)
         # The demo's clusters may well be named like real ones.
         mutes = Mutes(state_folder() / ("demo-mutes.json" if config.demo else "mutes.json"))

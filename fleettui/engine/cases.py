@@ -10,11 +10,11 @@ from fleettui.engine.library import RuleLibrary
 from fleettui.engine.loading.cases import Case
 from fleettui.engine.loading.compiler import builtin_tree
 from fleettui.engine.loading.files import is_test_file
-from fleettui.engine.loading.trees import SCRIPT_NAME, placement
+from fleettui.engine.loading.trees import SCRIPT_NAME, application
 from fleettui.engine.rule import BUILTIN, Rule
 from fleettui.engine.validations import Validation
 from fleettui.model.errors import InputError, did_you_mean
-from fleettui.model.objects import GroupKind, Kind, Object
+from fleettui.model.objects import GroupKind, GroupVersionKind, Object
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import Verdict, worst
 
@@ -50,7 +50,7 @@ def rules_under_test(path: Path, cases: Sequence[Case]) -> list[Path]:
 def _scripts_elsewhere(path: Path, cases: Sequence[Case]) -> Iterable[Path]:
     """A fixture may be of a kind whose script lives in another folder of the same tree."""
     folders = {case.file.parent for case in cases}
-    trees = {placed[0] for folder in folders if (placed := placement(folder / SCRIPT_NAME))}
+    trees = {placed[0] for folder in folders if (placed := application(folder / SCRIPT_NAME))}
     outside = sorted(tree for tree in trees if not tree.resolve().is_relative_to(path.resolve()))
     kinds = set(filter(None, map(_kind_of_fixture, cases))) if outside else set()
     for tree in outside:
@@ -60,13 +60,13 @@ def _scripts_elsewhere(path: Path, cases: Sequence[Case]) -> Iterable[Path]:
 
 
 def _is_script_for(file: Path, kind: GroupKind) -> bool:
-    placed = placement(file) if file.name == SCRIPT_NAME else None
+    placed = application(file) if file.name == SCRIPT_NAME else None
     return placed is not None and placed[1].matches(kind)
 
 
 def _kind_of_fixture(case: Case) -> GroupKind | None:
     try:
-        return Kind.of(_fixture(case.fixture)).group_kind
+        return GroupVersionKind.of(_fixture(case.fixture)).group_kind
     except InputError:
         return None  # the case itself will say so
 
@@ -100,13 +100,17 @@ def _as_expectation(verdict: Verdict | None) -> dict[str, object]:
 
 def _fixture(path: Path) -> Object:
     document = next(parse_documents(read_text(path), str(path)), None)
-    if document is None or not isinstance(document.value, dict) or not Kind.of(document.value).kind:
+    if (
+        document is None
+        or not isinstance(document.value, dict)
+        or not GroupVersionKind.of(document.value).kind
+    ):
         raise InputError(f"{path}: the fixture is not a Kubernetes object")
     return document.value
 
 
 def _rules_for(case: Case, obj: Object, library: RuleLibrary) -> Sequence[Rule]:
-    kind, folder = Kind.of(obj), case.file.parent.resolve()
+    kind, folder = GroupVersionKind.of(obj), case.file.parent.resolve()
     for file in library.broken_files:
         if _is_script_for(file, kind.group_kind) or _is_namesake(file, case):
             raise InputError(f"{file} does not load")

@@ -9,7 +9,7 @@ from fleettui.engine.rule import ARGOCD_CM, BUILTIN, FILE, Outcome, Rule
 from fleettui.engine.scripts import ScriptRule
 from fleettui.engine.validations import Validation
 from fleettui.model.groups import is_custom_group
-from fleettui.model.objects import GroupKind, Kind, Object, value_at
+from fleettui.model.objects import GroupKind, GroupVersionKind, Object, value_at
 from fleettui.model.times import parse_instant
 from fleettui.model.verdict import Judgement, Status, Verdict
 
@@ -56,7 +56,7 @@ class Checks(Struct, frozen=True):
 
 
 def _validate(rule: Validation, obj: Object, others: Mapping[str, Object], now: float) -> Outcome:
-    wanted, found = rule.scope.kind.version, Kind.of(obj).version
+    wanted, found = rule.scope.kind.version, GroupVersionKind.of(obj).version
     if wanted in ("", found):
         return rule.run(obj, now)
     if wanted in others:

@@ -9,7 +9,7 @@ from msgspec import Struct, field, structs
 from fleettui.engine.limits import MAX_SECONDS, LimitError, RuleError
 from fleettui.engine.lua.sandbox import Returned, Sandbox, Script
 from fleettui.engine.rule import STATUSES, Outcome, Rule, since_of
-from fleettui.model.objects import GroupKind, Kind, Object, labels_of, text_at
+from fleettui.model.objects import GroupKind, GroupVersionKind, Object, labels_of, text_at
 from fleettui.model.selectors import Selector
 from fleettui.model.verdict import RANK, Status, Verdict
 
@@ -20,7 +20,7 @@ VALIDATION = "GlobalHealthValidation"
 
 
 class Scope(Struct, frozen=True):
-    kind: Kind  # with no version, the rule takes whichever the cluster prefers
+    kind: GroupVersionKind  # with no version, the rule takes whichever the cluster prefers
     clusters: Selector
     namespace: str
     labels: Selector = field(default_factory=Selector)

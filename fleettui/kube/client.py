@@ -23,7 +23,7 @@ from fleettui.kube.errors import (
     failed_checks,
     shorten,
 )
-from fleettui.kube.exec_credentials import Credential, Login, Logins
+from fleettui.kube.exec_credentials import Credential, ExecCredentialCache, Login
 from fleettui.kube.failures import network_problem
 from fleettui.kube.resources import JSON
 from fleettui.kube.timing import Timing
@@ -46,7 +46,7 @@ class _Renewing(ApiError):
 
 
 class Client:
-    def __init__(self, source: AccessSource, logins: Logins, timing: Timing) -> None:
+    def __init__(self, source: AccessSource, logins: ExecCredentialCache, timing: Timing) -> None:
         self.timing = timing
         self.access: Access | None = None  # as last used
         self.clock_skew = 0.0  # the server's clock less ours, if it is enough to matter

@@ -11,7 +11,7 @@ from fleettui.model.objects import text_at
 _LANDMARK = "/api/v1/namespaces/kube-system"
 
 
-class Recognition:
+class ClusterIdentityCheck:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._address: object = None

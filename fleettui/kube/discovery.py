@@ -6,8 +6,8 @@ from http import HTTPStatus
 
 from fleettui.kube.client import Client
 from fleettui.kube.errors import ApiError
-from fleettui.kube.resources import JSON, Catalog, Served
-from fleettui.model.objects import Kind, Object, mappings_at, text_at, value_at
+from fleettui.kube.resources import JSON, APIResource, Discovery
+from fleettui.model.objects import GroupVersionKind, Object, mappings_at, text_at, value_at
 
 _AGGREGATED = "APIGroupDiscoveryList"
 # Before Kubernetes 1.30 it has the same shape under the name v2beta1.
@@ -18,18 +18,18 @@ _PARALLEL_GROUPS = 8
 _GROUP_TIMEOUT = 10
 
 
-async def discover(client: Client) -> Catalog:
-    catalog = Catalog()
+async def discover(client: Client) -> Discovery:
+    discovery = Discovery()
     for root in ("/api", "/apis"):
         answer = await client.get_json(root, accept=_ACCEPT)
         if text_at(answer, "kind") == _AGGREGATED:
-            _read_aggregated(answer, catalog)
+            _read_aggregated(answer, discovery)
         else:
-            await _read_each_group(client, _group_versions(answer), catalog)
-    if not catalog.kinds:
-        reason = next(iter(catalog.failed_groups.values()), "is this a Kubernetes API server?")
+            await _read_each_group(client, _group_versions(answer), discovery)
+    if not discovery.kinds:
+        reason = next(iter(discovery.failed_groups.values()), "is this a Kubernetes API server?")
         raise ApiError(f"the server names no kinds: {reason}")
-    return catalog
+    return discovery
 
 
 def _texts(value: object, key: str) -> tuple[str, ...]:
@@ -37,17 +37,17 @@ def _texts(value: object, key: str) -> tuple[str, ...]:
     return tuple(map(str, found)) if isinstance(found, list) else ()
 
 
-def _read_aggregated(answer: Object, catalog: Catalog) -> None:
+def _read_aggregated(answer: Object, discovery: Discovery) -> None:
     for item in mappings_at(answer, "items"):
         group = text_at(item, "metadata", "name")
         for entry in mappings_at(item, "versions"):
             version = text_at(entry, "version")
             if entry.get("freshness") == "Stale":
-                catalog.failed_groups[group] = f"its API server for {version} does not answer"
+                discovery.failed_groups[group] = f"its API server for {version} does not answer"
                 continue
-            catalog.add(
-                Served(
-                    Kind(group, version, kind),
+            discovery.add(
+                APIResource(
+                    GroupVersionKind(group, version, kind),
                     text_at(resource, "resource"),
                     resource.get("scope") == "Namespaced",
                     frozenset(_texts(resource, "verbs")),
@@ -72,32 +72,32 @@ def _group_versions(answer: object) -> Iterator[tuple[str, str]]:
 
 
 async def _read_each_group(
-    client: Client, group_versions: Iterator[tuple[str, str]], catalog: Catalog
+    client: Client, group_versions: Iterator[tuple[str, str]], discovery: Discovery
 ) -> None:
     turns = asyncio.Semaphore(_PARALLEL_GROUPS)
 
-    async def read(group: str, version: str) -> list[Served]:
+    async def read(group: str, version: str) -> list[APIResource]:
         try:
             async with turns, asyncio.timeout(_GROUP_TIMEOUT):
                 path = f"/apis/{group}/{version}" if group else f"/api/{version}"
                 return list(_resources(await client.get_json(path), group, version))
         except TimeoutError:
-            catalog.failed_groups[group] = f"its API server for {version} does not answer"
+            discovery.failed_groups[group] = f"its API server for {version} does not answer"
         except ApiError as error:
             if error.status != HTTPStatus.NOT_FOUND:
-                catalog.failed_groups[group] = str(error)
+                discovery.failed_groups[group] = str(error)
         return []
 
     for resources in await asyncio.gather(*(read(*pair) for pair in group_versions)):
-        catalog.add(resources)
+        discovery.add(resources)
 
 
-def _resources(answer: object, group: str, version: str) -> Iterator[Served]:
+def _resources(answer: object, group: str, version: str) -> Iterator[APIResource]:
     resources = {text_at(entry, "name"): entry for entry in mappings_at(answer, "resources")}
     for name, resource in resources.items():
         if "/" not in name:
-            yield Served(
-                Kind(group, version, text_at(resource, "kind")),
+            yield APIResource(
+                GroupVersionKind(group, version, text_at(resource, "kind")),
                 name,
                 resource.get("namespaced") is True,
                 frozenset(_texts(resource, "verbs")),

@@ -61,8 +61,10 @@ def build_access(context: Entry, cluster: Entry, user: Entry, hint: str = "") ->
             f"auth-provider {provider} is not supported: use an exec plugin such as kubelogin"
         )
     basic = (user.text("username"), user.text("password")) if user.text("username") else None
-    static = token or token_file or certificate or basic
-    url = _server(cluster, secure=bool(authority or insecure or static or user.fields.get("exec")))
+    has_credentials = token or token_file or certificate or basic
+    url = _server(
+        cluster, secure=bool(authority or insecure or has_credentials or user.fields.get("exec"))
+    )
     if url.username and not basic:
         basic = unquote(url.username), unquote(url.password or "")
     path = re.sub("/+", "/", url.path).rstrip("/")
@@ -79,7 +81,7 @@ def build_access(context: Entry, cluster: Entry, user: Entry, hint: str = "") ->
         token=token,
         token_file=token_file,
         basic=basic,
-        plugin=_plugin(user, cluster) if user.fields.get("exec") and not static else None,
+        plugin=_plugin(user, cluster) if user.fields.get("exec") and not has_credentials else None,
         impersonation=_impersonation(user),
         rejection_hint="run any kubectl command to refresh the OIDC token" if provider else hint,
     )

@@ -48,11 +48,11 @@ class Credential:
 
 
 class Login:
-    def __init__(self, plugin: Plugin, timeout: float, attended: bool) -> None:
+    def __init__(self, plugin: Plugin, timeout: float, interactive: bool) -> None:
         self._plugin = plugin
         self._name = Path(plugin.command).name
         self._timeout = timeout
-        self._attended = attended
+        self._attended = interactive
         self._credential: Credential | None = None
         self._issued = 0.0
         self._expires = 0.0
@@ -225,12 +225,12 @@ class Login:
         self._expires = max(expires, time.time() + _SHORTEST_LIFE)
 
 
-class Logins:
+class ExecCredentialCache:
     """`attended` says that a person can press a key to try a failed login again."""
 
-    def __init__(self, timeout: float, *, attended: bool) -> None:
+    def __init__(self, timeout: float, *, interactive: bool) -> None:
         self._timeout = timeout
-        self._attended = attended
+        self._attended = interactive
         self._logins: dict[Plugin, Login] = {}
 
     def __getitem__(self, plugin: Plugin) -> Login:

@@ -20,8 +20,8 @@ from fleettui.model.events import (
     ListStarted,
     Overdue,
     Reopened,
-    Seen,
     Sink,
+    Upserted,
 )
 
 _CANNOT_WATCH = (HTTPStatus.FORBIDDEN, HTTPStatus.METHOD_NOT_ALLOWED)
@@ -29,7 +29,7 @@ _CANNOT_WATCH = (HTTPStatus.FORBIDDEN, HTTPStatus.METHOD_NOT_ALLOWED)
 _POLLS_AFTER_REFUSAL = 10
 
 
-class Feed:
+class Reflector:
     """`run` may be cancelled and called again: it resumes where the sink had got to."""
 
     def __init__(self, client: Client, target: Target, quota: ClusterQuota, sink: Sink) -> None:
@@ -103,7 +103,7 @@ class Feed:
                     if page is None:
                         break
                     version, empty = page.metadata.version or "", empty and not page.items
-                    await self._sink(Seen(page.items or ()))
+                    await self._sink(Upserted(page.items or ()))
                     del page
             except ApiError as error:
                 if error.expired:

@@ -5,14 +5,14 @@ from urllib.parse import quote
 
 from msgspec import Struct, field
 
-from fleettui.model.kinds import spellings
-from fleettui.model.objects import GroupKind, Kind
+from fleettui.model.kinds import aliases
+from fleettui.model.objects import GroupKind, GroupVersionKind
 
 JSON = "application/json"
 
 
-class Served(Struct, frozen=True):
-    kind: Kind
+class APIResource(Struct, frozen=True):
+    kind: GroupVersionKind
     plural: str
     namespaced: bool
     verbs: frozenset[str] = frozenset({"get", "list", "watch"})
@@ -28,13 +28,13 @@ class Served(Struct, frozen=True):
 
     @property
     def names(self) -> frozenset[str]:
-        return spellings(self.kind.group_kind, (self.plural, *self.short_names))
+        return aliases(self.kind.group_kind, (self.plural, *self.short_names))
 
 
 class Target(Struct, frozen=True):
     """What to list and watch."""
 
-    served: Served
+    served: APIResource
     namespace: str = ""
     labels: str = ""
     fields: str = ""
@@ -56,16 +56,16 @@ class Target(Struct, frozen=True):
         return f"{JSON};as=PartialObjectMetadata{wrapper};g=meta.k8s.io;v=v1"
 
 
-class Catalog(Struct):
+class Discovery(Struct):
     # Each kind's versions, the preferred one first.
-    kinds: dict[GroupKind, list[Served]] = field(default_factory=dict)
+    kinds: dict[GroupKind, list[APIResource]] = field(default_factory=dict)
     # Why an API group could not be read.
     failed_groups: dict[str, str] = field(default_factory=dict)
 
-    def add(self, resources: Iterable[Served]) -> None:
+    def add(self, resources: Iterable[APIResource]) -> None:
         for served in resources:
             self.kinds.setdefault(served.kind.group_kind, []).append(served)
 
-    def find(self, kind: GroupKind, version: str = "") -> Served | None:
+    def find(self, kind: GroupKind, version: str = "") -> APIResource | None:
         versions = self.kinds.get(kind, ())
         return next((found for found in versions if version in ("", found.kind.version)), None)

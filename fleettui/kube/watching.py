@@ -13,7 +13,7 @@ from fleettui.kube.errors import ApiError, describe_answer
 from fleettui.kube.framing import LineSplitter
 from fleettui.kube.listing import ListMeta
 from fleettui.kube.resources import Target
-from fleettui.model.events import Gone, Resumed, Seen, Sink
+from fleettui.model.events import Deleted, Resumed, Sink, Upserted
 
 
 class _Event(msgspec.Struct):
@@ -115,8 +115,8 @@ class Watch:
             raise ApiError(self._client.safe(text), code, wait)
         version = decode(event.object, _VERSIONED).metadata.version
         if event.type == "DELETED":
-            await self._sink(Gone(event.object))
+            await self._sink(Deleted(event.object))
         elif event.type != "BOOKMARK":
             self._position.empty = False
-            await self._sink(Seen([event.object]))
+            await self._sink(Upserted([event.object]))
         self._position.version = version or self._position.version

@@ -8,7 +8,7 @@ import msgspec
 import zstandard
 
 from fleettui.model.kinds import SECRET
-from fleettui.model.objects import Kind, Object
+from fleettui.model.objects import GroupVersionKind, Object
 
 # Far beyond real use, and well within what code that recurses, such as a YAML writer, can take.
 MOST_LEVELS = 200
@@ -23,7 +23,7 @@ _OBJECT = msgspec.json.Decoder(dict[str, object])
 _encode = msgspec.json.Encoder().encode
 
 
-def trimmed(raw: msgspec.Raw | bytes, kind: Kind) -> tuple[Object, bytes]:
+def trimmed(raw: msgspec.Raw | bytes, kind: GroupVersionKind) -> tuple[Object, bytes]:
     """The object and its JSON, without `managedFields`, and with the kind that lists omit.
 
     Raises ValueError if it is not an object.
@@ -41,7 +41,7 @@ def trimmed(raw: msgspec.Raw | bytes, kind: Kind) -> tuple[Object, bytes]:
         raise ValueError("nested too deeply") from None
 
 
-def _trimmed(raw: msgspec.Raw | bytes, kind: Kind) -> tuple[Object, bytes]:
+def _trimmed(raw: msgspec.Raw | bytes, kind: GroupVersionKind) -> tuple[Object, bytes]:
     parts = _TOP_LEVEL.decode(raw)
     # Often most of the object, and never decoded.
     metadata = _TOP_LEVEL.decode(parts.pop("metadata", b"{}"))
@@ -88,17 +88,17 @@ class _Codec:
 
 
 _codecs = [_Codec(0, b"{}")]
-_codec_for: dict[Kind | None, _Codec] = {}
-_packed: Counter[Kind] = Counter()
+_codec_for: dict[GroupVersionKind | None, _Codec] = {}
+_packed: Counter[GroupVersionKind] = Counter()
 
 
-def pack(text: bytes, kind: Kind | None = None) -> bytes:
+def pack(text: bytes, kind: GroupVersionKind | None = None) -> bytes:
     """Objects of a kind are much alike, so a common kind is stored as changes to one sample."""
     codec = _codec_for.get(kind) or _choose_codec(text, kind)
     return codec.mark + codec.compress(text)
 
 
-def _choose_codec(text: bytes, kind: Kind | None) -> _Codec:
+def _choose_codec(text: bytes, kind: GroupVersionKind | None) -> _Codec:
     # A sample is kept for good, which a Secret must not be.
     if kind and kind.group_kind != SECRET and len(_codecs) <= _MOST_SAMPLES:
         _packed[kind] += 1

@@ -9,11 +9,11 @@ class ListStarted(Struct, frozen=True):
     """Whatever is not seen again before ListFinished no longer exists."""
 
 
-class Seen(Struct, frozen=True):
+class Upserted(Struct, frozen=True):
     objects: Sequence[Raw]  # JSON, left encoded until each one's turn comes
 
 
-class Gone(Struct, frozen=True):
+class Deleted(Struct, frozen=True):
     object: Raw
 
 
@@ -42,5 +42,7 @@ class Reopened(Struct, frozen=True):
     """A watch broke or fell silent, and another takes over from where it had got to."""
 
 
-SourceEvent = ListStarted | Seen | Gone | ListFinished | Resumed | Interrupted | Overdue | Reopened
+SourceEvent = (
+    ListStarted | Upserted | Deleted | ListFinished | Resumed | Interrupted | Overdue | Reopened
+)
 Sink = Callable[[SourceEvent], Awaitable[None]]

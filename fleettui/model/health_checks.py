@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fleettui.model.objects import Kind, Object, mappings_at, text_at
+from fleettui.model.objects import GroupVersionKind, Object, mappings_at, text_at
 
 
 class HealthCheck(Struct, frozen=True):
@@ -15,8 +15,8 @@ class HealthCheck(Struct, frozen=True):
         return f"{self.profile}/{self.name}"
 
     @property
-    def kind(self) -> Kind:
-        return Kind(*(text_at(self.entry, key) for key in Kind._fields))
+    def kind(self) -> GroupVersionKind:
+        return GroupVersionKind(*(text_at(self.entry, key) for key in GroupVersionKind._fields))
 
     @property
     def not_evaluated(self) -> str:

@@ -54,7 +54,7 @@ SHORT_NAMES = {
 }
 
 
-def spellings(kind: GroupKind, known: tuple[str, ...] = ()) -> frozenset[str]:
+def aliases(kind: GroupKind, known: tuple[str, ...] = ()) -> frozenset[str]:
     """What a person may call a kind, in lower case. `known` are the names that a cluster gave."""
     word = kind.kind.lower()
     plurals = (f"{word}s", f"{word}es", f"{word.removesuffix('y')}ies")

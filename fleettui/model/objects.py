@@ -18,7 +18,7 @@ class GroupKind(NamedTuple):
 _group_kind = lru_cache(maxsize=1024)(GroupKind)
 
 
-class Kind(NamedTuple):
+class GroupVersionKind(NamedTuple):
     """A kind in one API version."""
 
     group: str
@@ -26,7 +26,7 @@ class Kind(NamedTuple):
     kind: str
 
     @classmethod
-    def of(cls, obj: Object) -> "Kind":
+    def of(cls, obj: Object) -> "GroupVersionKind":
         group, _, version = text_at(obj, "apiVersion").rpartition("/")
         return cls(group, version, text_at(obj, "kind"))
 

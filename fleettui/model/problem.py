@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from fleettui.model.verdict import RANK, Status
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.records import Record
 
 
@@ -32,8 +32,10 @@ class Problem(Struct, frozen=True):
     @property
     def rank(self) -> int:
         """Not seeing a whole cluster is worse than anything seen; rows from one come last."""
-        if self.status in (Connection.UNREACHABLE, Connection.STALE):
+        if self.status in (ConnectionState.UNREACHABLE, ConnectionState.STALE):
             return -1
         if self.stale:
             return len(RANK)
-        return RANK[Status.UNKNOWN if self.status == Connection.PARTIAL else Status(self.status)]
+        return RANK[
+            Status.UNKNOWN if self.status == ConnectionState.PARTIAL else Status(self.status)
+        ]

@@ -3,9 +3,9 @@
 import re
 
 from fleettui.model import kinds
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 
-REPORT = Kind(kinds.HEALTH_REPORT.group, "v1alpha1", kinds.HEALTH_REPORT.kind)
+REPORT = GroupVersionKind(kinds.HEALTH_REPORT.group, "v1alpha1", kinds.HEALTH_REPORT.kind)
 PLURAL = "resourcehealthreports"
 NAMESPACE_NAME = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 

@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeVar
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.ruleset import Checks
 from fleettui.model.bodies import pack, unpack
-from fleettui.model.objects import GroupKind, Kind, Object, labels_of
+from fleettui.model.objects import GroupKind, GroupVersionKind, Object, labels_of
 from fleettui.model.verdict import Judgement
-from fleettui.monitor.input_priority import RightOfWay
+from fleettui.monitor.input_priority import InputPriority
 from fleettui.sources.settings import Scope
 from fleettui.store.cluster import NO_JUDGEMENT, Cluster
-from fleettui.store.kind_store import Name, Shelf
+from fleettui.store.kind_store import KindStore, Name
 from fleettui.store.records import Record
 
 T = TypeVar("T")
@@ -30,13 +30,13 @@ class _Assignment(NamedTuple):
     kind_in_scope: bool
 
 
-class Judge:
+class Evaluator:
     def __init__(self, library: RuleLibrary, scope: Scope) -> None:
         self.library = library
-        self.right_of_way = RightOfWay()
+        self.input_priority = InputPriority()
         self._scope = scope
         self._assignments: dict[str, dict[GroupKind, _Assignment]] = {}
-        self._premises: dict[str, object] = {}
+        self._cache_key: dict[str, object] = {}
         self._turn = asyncio.Lock()
         self._spent = 0.0
         self._changes = 0
@@ -50,9 +50,9 @@ class Judge:
     async def each(self, items: Iterable[T], work: Callable[[T], object]) -> None:
         """However many clusters call this, the loop runs about one slice of it per turn."""
         for item in items:
-            if self.right_of_way.claimed:
+            if self.input_priority.claimed:
                 async with self._turn:
-                    await self.right_of_way.give()
+                    await self.input_priority.give()
             started = time.perf_counter()
             work(item)
             self._spent += time.perf_counter() - started
@@ -62,69 +62,73 @@ class Judge:
                     self._spent = 0.0
                     await asyncio.sleep(pause)
 
-    def stock(self, cluster: Cluster, kind: Kind, name: Name, obj: Object, text: bytes) -> None:
+    def stock(
+        self, cluster: Cluster, kind: GroupVersionKind, name: Name, obj: Object, text: bytes
+    ) -> None:
         now = time.time()
-        judgement, in_scope = self._judge(cluster, cluster.shelf(kind.group_kind), name, obj, now)
+        judgement, in_scope = self._judge(
+            cluster, cluster.kind_store(kind.group_kind), name, obj, now
+        )
         cluster.put(kind, name, obj, pack(text, kind), judgement, now).in_scope = in_scope
 
     def again(self, cluster: Cluster, record: Record) -> None:
         if record.body and cluster.holds(record):
-            now, shelf = time.time(), cluster.shelves[record.group_kind]
+            now, kind_store = time.time(), cluster.kind_stores[record.group_kind]
             name = record.namespace, record.name
-            judgement, record.in_scope = self._judge(cluster, shelf, name, record.open(), now)
+            judgement, record.in_scope = self._judge(cluster, kind_store, name, record.open(), now)
             cluster.rejudge(record, judgement, now)
 
     def follow_rules(self, cluster: Cluster) -> None:
         """Makes objects due again wherever the rules that apply to them have changed."""
         rules = self.library.rules
-        premises = rules, rules.switched_off, cluster.labels, cluster.provenance.profiles
-        if self._premises.get(cluster.name) == premises:
+        cache_key = rules, rules.switched_off, cluster.labels, cluster.provenance.profiles
+        if self._cache_key.get(cluster.name) == cache_key:
             return
-        self._premises[cluster.name] = premises
+        self._cache_key[cluster.name] = cache_key
         assignments = self._assignments.get(cluster.name, {})
         for kind, old in list(assignments.items()):
             del assignments[kind]
-            shelf = cluster.shelves.get(kind)
-            if shelf and self._assignment(cluster, shelf) != old:
+            kind_store = cluster.kind_stores.get(kind)
+            if kind_store and self._assignment(cluster, kind_store) != old:
                 self._changes += 1
-                for record in shelf.records.values():
-                    shelf.schedule(record, 0.0)
+                for record in kind_store.records.values():
+                    kind_store.schedule(record, 0.0)
 
     def forget(self, cluster: str) -> None:
         self._assignments.pop(cluster, None)
-        self._premises.pop(cluster, None)
+        self._cache_key.pop(cluster, None)
 
     async def recheck(self, clusters: Iterable[Cluster]) -> None:
         changes = self._changes
         for cluster in list(clusters):
             # What a stale cluster last said must not go on ageing into new verdicts.
             # Changes to the rules are due at zero, and so apply all the same.
-            for shelf in list(cluster.shelves.values()):
-                if due := shelf.take_due(0.0 if cluster.connection.lost else time.time()):
+            for kind_store in list(cluster.kind_stores.values()):
+                if due := kind_store.take_due(0.0 if cluster.connection.lost else time.time()):
                     await self.each(due, partial(self.again, cluster))
         self._changes_applied = changes
 
-    def _assignment(self, cluster: Cluster, shelf: Shelf) -> _Assignment:
+    def _assignment(self, cluster: Cluster, kind_store: KindStore) -> _Assignment:
         assignments = self._assignments.setdefault(cluster.name, {})
-        if shelf.kind not in assignments:
+        if kind_store.kind not in assignments:
             rules = self.library.rules
-            checks = rules.checks_for(shelf.kind, cluster.labels, cluster.provenance.profiles)
+            checks = rules.checks_for(kind_store.kind, cluster.labels, cluster.provenance.profiles)
             off = tuple(bool(rule.runs.switched_off) for rule in checks.rules)
-            assignments[shelf.kind] = _Assignment(
-                checks, off, self._scope.takes_kind(shelf.spellings)
+            assignments[kind_store.kind] = _Assignment(
+                checks, off, self._scope.takes_kind(kind_store.aliases)
             )
-        return assignments[shelf.kind]
+        return assignments[kind_store.kind]
 
     def _judge(
-        self, cluster: Cluster, shelf: Shelf, name: Name, obj: Object, now: float
+        self, cluster: Cluster, kind_store: KindStore, name: Name, obj: Object, now: float
     ) -> tuple[Judgement, bool]:
-        assignment, scope = self._assignment(cluster, shelf), self._scope
+        assignment, scope = self._assignment(cluster, kind_store), self._scope
         in_scope = assignment.kind_in_scope and scope.takes_namespace(name[0])
         if not in_scope or (scope.labels and not scope.labels.matches(labels_of(obj))):
             return NO_JUDGEMENT, False
         others = {
             version: unpack(bodies[name])
-            for version, bodies in shelf.variants.items()
+            for version, bodies in kind_store.variants.items()
             if name in bodies
         }
         return assignment.checks.judge(obj, now + cluster.clock_skew, others), True

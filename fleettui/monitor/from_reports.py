@@ -11,18 +11,18 @@ from msgspec.structs import replace
 from fleettui.analysis.membership import INVENTORY
 from fleettui.engine.library import RuleLibrary
 from fleettui.kube.kubeconfig import KubeconfigFiles
-from fleettui.kube.resources import Catalog
+from fleettui.kube.resources import Discovery
 from fleettui.model import kinds, reports
 from fleettui.model.errors import InputError
 from fleettui.model.text import counted
 from fleettui.monitor.monitor import Monitor
 from fleettui.sources.inventory import members_of
-from fleettui.sources.on_demand import Visits
+from fleettui.sources.on_demand import OnDemandClients
 from fleettui.sources.reports import Heading, take_report
 from fleettui.sources.settings import Scope, Settings
-from fleettui.sources.targets import Seat, roster
-from fleettui.store.cluster import Cluster, Identity
-from fleettui.store.coverage import Connection
+from fleettui.sources.targets import ClusterTarget, resolve_clusters
+from fleettui.store.cluster import Cluster, ClusterIdentity
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 from fleettui.store.reported import ReportedCluster
@@ -46,12 +46,14 @@ class ReportMonitor(Monitor):
         self._taken: dict[str, tuple[str, str]] = {}
         self._behind = False
         self._kubeconfig = kubeconfig
-        self._ways_in: dict[str, Seat] = {}
+        self._ways_in: dict[str, ClusterTarget] = {}
         watching = replace(settings, scope=_ONLY_REPORTS, management=settings.home, argocd_cm=None)
         super().__init__(fleet, RuleLibrary(builtin=False), watching, kubeconfig)
         self.settings, fleet.narrowed = settings, settings.scope.narrowed
         management = partial(super().client, settings.home)
-        self._visits = Visits(self._ways_in, kubeconfig, management, self._logins, settings.timing)
+        self._visits = OnDemandClients(
+            self._ways_in, kubeconfig, management, self._logins, settings.timing
+        )
 
     @property
     def busy(self) -> bool:
@@ -76,7 +78,7 @@ class ReportMonitor(Monitor):
     def refresh(self) -> None:
         fleet, home, now = self.fleet, self._home, time.time()
         if self._links:
-            self._links.connect(home, Seat(home.context))
+            self._links.connect(home, ClusterTarget(home.context))
         trouble = self._trouble()
         named = {} if home.coverage.loading and not self._taken else self._named_reports()
         seats = self._member_seats()
@@ -84,7 +86,7 @@ class ReportMonitor(Monitor):
         if trouble or not named:
             # Reports that cannot be read must not look like clusters that do not exist.
             name = f"reports on {home.name}" if named else home.name
-            silent[name] = Identity("Kubeconfig", "", name), self._why_nothing(trouble)
+            silent[name] = ClusterIdentity("Kubeconfig", "", name), self._why_nothing(trouble)
         for name in fleet.clusters.keys() - named.keys() - silent.keys():
             fleet.remove_cluster(name)
             self._taken.pop(name, None)
@@ -111,7 +113,7 @@ class ReportMonitor(Monitor):
         for name, (identity, said) in silent.items():
             cluster = self._cluster(name, now)
             if self._taken.pop(name, None):
-                take_report(cluster, None, self.settings.scope, Catalog(), 0.0, now)
+                take_report(cluster, None, self.settings.scope, Discovery(), 0.0, now)
             cluster.identity = identity
             _say(cluster, said, now)
         self._note_inventory()
@@ -119,8 +121,8 @@ class ReportMonitor(Monitor):
     def _take(self, cluster: ReportedCluster, report: Record, now: float) -> None:
         heading, skew = self._headings[report], self._home.clock_skew
         link = self._links and self._links.open.get(self._home.name)
-        catalog = (link and link.catalog) or Catalog()
-        take_report(cluster, report.open().get("status"), self.settings.scope, catalog, skew, now)
+        discovery = (link and link.discovery) or Discovery()
+        take_report(cluster, report.open().get("status"), self.settings.scope, discovery, skew, now)
         self._taken[cluster.name] = heading.version
         cluster.reported_at = heading.written and heading.written - skew
         lost_at = heading.since if heading.state.lost else None
@@ -143,15 +145,21 @@ class ReportMonitor(Monitor):
         gaps = (gap for gap in home.coverage.gaps() if gap.kind == kinds.HEALTH_REPORT)
         return next((gap.reason for gap in gaps), "")
 
-    def _why_nothing(self, trouble: str) -> tuple[Connection, str]:
+    def _why_nothing(self, trouble: str) -> tuple[ConnectionState, str]:
         home = self._home
         if trouble:
-            return Connection.UNREACHABLE, f"cannot read the reports: {trouble}"
+            return ConnectionState.UNREACHABLE, f"cannot read the reports: {trouble}"
         if home.coverage.loading:
-            return Connection.CONNECTING, home.coverage.progress_note or "reading the reports"
-        if kinds.HEALTH_REPORT not in home.shelves:
-            return Connection.UNREACHABLE, "it serves no reports: apply `fleettui manifests crds`"
-        return Connection.UNREACHABLE, "it has no reports: run `fleettui serve --publish-reports`"
+            return ConnectionState.CONNECTING, home.coverage.progress_note or "reading the reports"
+        if kinds.HEALTH_REPORT not in home.kind_stores:
+            return (
+                ConnectionState.UNREACHABLE,
+                "it serves no reports: apply `fleettui manifests crds`",
+            )
+        return (
+            ConnectionState.UNREACHABLE,
+            "it has no reports: run `fleettui serve --publish-reports`",
+        )
 
     def _named_reports(self) -> dict[str, Record]:
         known, self._headings = self._headings, {}
@@ -165,24 +173,24 @@ class ReportMonitor(Monitor):
             for record, heading in self._headings.items()
         }
 
-    def _member_seats(self) -> dict[Identity, Seat]:
+    def _member_seats(self) -> dict[ClusterIdentity, ClusterTarget]:
         home, config = self._home, self._kubeconfig.config
 
-        def match() -> dict[Identity, Seat]:
+        def match() -> dict[ClusterIdentity, ClusterTarget]:
             servers = {context: config.server(context) for context in config.contexts}
-            seats = roster([], members_of(home), servers, home.name, self.settings)
+            seats = resolve_clusters([], members_of(home), servers, home.name, self.settings)
             return {member.identity: seat for seat in seats.values() for member in seat.members}
 
         return home.remember("seats", (home.revisions(*INVENTORY), config), match)
 
     def _unreported(
-        self, named: dict[str, Record], seats: dict[Identity, Seat]
-    ) -> dict[str, tuple[Identity, tuple[Connection, str]]]:
+        self, named: dict[str, Record], seats: dict[ClusterIdentity, ClusterTarget]
+    ) -> dict[str, tuple[ClusterIdentity, tuple[ConnectionState, str]]]:
         """A shard that never started leaves no report to go stale."""
         headings = self._headings.values()
         covered = {f"{each.identity.type}/{each.identity}" for each in headings}
         covered |= {alias for each in headings for alias in each.aliases}
-        said = Connection.UNREACHABLE, "it has no report: is its exporter running?"
+        said = ConnectionState.UNREACHABLE, "it has no report: is its exporter running?"
         missing = [identity for identity in seats if f"{identity.type}/{identity}" not in covered]
         uses = Counter([*named, *map(str, missing)])
         return {
@@ -190,15 +198,19 @@ class ReportMonitor(Monitor):
             for each in missing
         }
 
-    def _way_in(self, heading: Heading, seats: dict[Identity, Seat]) -> Seat:
+    def _way_in(
+        self, heading: Heading, seats: dict[ClusterIdentity, ClusterTarget]
+    ) -> ClusterTarget:
         name = heading.identity.name
         if heading.of_management:
-            return Seat(self._home.context)
+            return ClusterTarget(self._home.context)
         if heading.identity.type != "Kubeconfig":
-            return seats.get(heading.identity) or Seat(unreachable="it is not in the inventory")
+            return seats.get(heading.identity) or ClusterTarget(
+                unreachable="it is not in the inventory"
+            )
         if name in self._kubeconfig.config.contexts:
-            return Seat(name)
-        return Seat(unreachable=f"the kubeconfig has no context {name}")
+            return ClusterTarget(name)
+        return ClusterTarget(unreachable=f"the kubeconfig has no context {name}")
 
     def _note_inventory(self) -> None:
         notices = list(self._kubeconfig.config.notices)
@@ -209,18 +221,23 @@ class ReportMonitor(Monitor):
             self.fleet.touch()
 
 
-def _standing(cluster: ReportedCluster, heading: Heading, doubt: str) -> tuple[Connection, str]:
+def _standing(
+    cluster: ReportedCluster, heading: Heading, doubt: str
+) -> tuple[ConnectionState, str]:
     if doubt:
-        return Connection.STALE if cluster.hearsay.listed else Connection.UNREACHABLE, doubt
+        return (
+            ConnectionState.STALE if cluster.hearsay.listed else ConnectionState.UNREACHABLE,
+            doubt,
+        )
     if heading.state.up and not cluster.summarized:
-        return Connection.UNREACHABLE, "its report has no summary"
+        return ConnectionState.UNREACHABLE, "its report has no summary"
     if heading.state.up and cluster.omitted_problems:
         cut = f"its report leaves out {counted(cluster.omitted_problems, 'unhealthy object')}"
-        return Connection.PARTIAL, "; ".join(filter(None, (heading.message, cut)))
+        return ConnectionState.PARTIAL, "; ".join(filter(None, (heading.message, cut)))
     return heading.state, heading.message
 
 
-def _say(cluster: ReportedCluster, said: tuple[Connection, str], now: float) -> None:
+def _say(cluster: ReportedCluster, said: tuple[ConnectionState, str], now: float) -> None:
     if said != cluster.hearsay.said:
         cluster.hearsay.said = said
         cluster.coverage_changed(now)

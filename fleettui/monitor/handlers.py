@@ -11,10 +11,10 @@ from fleettui.model import events, kinds
 from fleettui.model.bodies import pack, trimmed
 from fleettui.model.objects import Object, name_of, text_at
 from fleettui.model.secrets import without_secrets
-from fleettui.monitor.evaluator import Judge
-from fleettui.sources.watch_plan import Order
+from fleettui.monitor.evaluator import Evaluator
+from fleettui.sources.watch_plan import WatchSpec
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import FeedKey, FeedState
+from fleettui.store.coverage import WatchKey, WatchState
 from fleettui.store.kind_store import Name
 from fleettui.store.warnings import Event
 
@@ -23,19 +23,19 @@ _FORBIDDEN = 403
 log = logging.getLogger(__name__)
 
 
-class Intake:
+class EventHandler:
     """Keeps the feed's state. Subclasses say what becomes of its objects."""
 
     def __init__(
         self,
         cluster: Cluster,
-        key: FeedKey,
-        order: Order,
-        judge: Judge,
+        key: WatchKey,
+        order: WatchSpec,
+        judge: Evaluator,
         changed: Callable[[int], None],
     ) -> None:
         """`changed` is told of each new state, with the HTTP status if it is a failure."""
-        self.state = FeedState(required=order.required)
+        self.state = WatchState(required=order.required)
         self._cluster = cluster
         self._key = key
         self._order = order
@@ -46,9 +46,9 @@ class Intake:
     async def __call__(self, event: events.SourceEvent) -> None:
         state = self.state
         match event:
-            case events.Seen(objects):
+            case events.Upserted(objects):
                 await self._judge.each(objects, self._take)
-            case events.Gone(raw):
+            case events.Deleted(raw):
                 self._drop(name_of(self._decode(raw)[0]))
             case events.ListStarted():
                 self._seen = set()
@@ -105,7 +105,7 @@ class Intake:
         raise NotImplementedError
 
 
-class ShelfIntake(Intake):
+class ObjectHandler(EventHandler):
     def _put(self, name: Name, obj: Object, text: bytes) -> None:
         kind = self._key.kind
         if self._seen is not None and self.state.listed:
@@ -127,9 +127,9 @@ class ShelfIntake(Intake):
             self._cluster.remove(record, time.time())
 
     async def _sweep(self, seen: set[Name]) -> None:
-        shelf = self._cluster.shelf(self._key.kind.group_kind)
-        await self._judge.each(self._vanished(list(shelf.records), seen), self._drop)
-        shelf.listed = True
+        kind_store = self._cluster.kind_store(self._key.kind.group_kind)
+        await self._judge.each(self._vanished(list(kind_store.records), seen), self._drop)
+        kind_store.listed = True
 
 
 def _without_values(obj: Object) -> tuple[Object, bytes]:
@@ -140,13 +140,13 @@ def _without_values(obj: Object) -> tuple[Object, bytes]:
     return kept, msgspec.json.encode(kept)
 
 
-class VariantIntake(Intake):
+class VersionHandler(EventHandler):
     """For a version that a rule names, other than the one that the cluster prefers."""
 
     @property
     def _bodies(self) -> dict[Name, bytes]:
         kind = self._key.kind
-        return self._cluster.shelf(kind.group_kind).variants.setdefault(kind.version, {})
+        return self._cluster.kind_store(kind.group_kind).variants.setdefault(kind.version, {})
 
     def _put(self, name: Name, obj: Object, text: bytes) -> None:
         self._bodies[name] = pack(text)
@@ -160,7 +160,7 @@ class VariantIntake(Intake):
         await self._judge.each(self._vanished(list(self._bodies), seen), self._drop)
 
 
-class WarningIntake(Intake):
+class WarningHandler(EventHandler):
     """Warnings stay after their Events expire, until newer ones push them out."""
 
     def _put(self, name: Name, obj: Object, text: bytes) -> None:
@@ -173,7 +173,7 @@ class WarningIntake(Intake):
         pass
 
 
-class ArgoIntake(Intake):
+class ArgoConfigHandler(EventHandler):
     def _put(self, name: Name, obj: Object, text: bytes) -> None:
         self._use(obj)
 

@@ -14,7 +14,7 @@ from fleettui.store.fleet import Fleet
 def idle_rules(rules: Iterable[Rule], fleet: Fleet) -> dict[str, str]:
     """The reason, by the rule's name. Nothing, until every cluster has said what it serves."""
     clusters = list(fleet.clusters.values())
-    if not clusters or not all(c.coverage.discovered and c.coverage.feeds for c in clusters):
+    if not clusters or not all(c.coverage.discovered and c.coverage.watches for c in clusters):
         return {}
     watched = {cluster.name: _watched(cluster) for cluster in clusters}
     anywhere = set[GroupKind]().union(*watched.values())
@@ -37,7 +37,7 @@ def idle_rules(rules: Iterable[Rule], fleet: Fleet) -> dict[str, str]:
 
 def _watched(cluster: Cluster) -> set[GroupKind]:
     """A rule makes its kind watched wherever it is served."""
-    return {key.kind.group_kind for key in cluster.coverage.feeds if not key.purpose}
+    return {key.kind.group_kind for key in cluster.coverage.watches if not key.purpose}
 
 
 def _hint(kind: GroupKind, known: set[GroupKind]) -> str:

@@ -8,7 +8,7 @@ _TO_WRITE_SECONDS = 0.008  # from a finished frame until the terminal has it
 _LEAST_GAP_SECONDS = 0.015  # so that a stream of input cannot stop the work
 
 
-class RightOfWay:
+class InputPriority:
     def __init__(self) -> None:
         self._until = 0.0
 

@@ -11,9 +11,9 @@ from fleettui.integrations.sveltos import profiles
 from fleettui.model import kinds
 from fleettui.model.health_checks import HealthCheck, health_checks
 from fleettui.model.objects import GroupKind, Object
-from fleettui.sources.inventory import Member, leads_back, members_of
+from fleettui.sources.inventory import ManagedCluster, leads_back, members_of
 from fleettui.sources.settings import Scope
-from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.cluster import Cluster, ClusterIdentity
 from fleettui.store.fleet import Fleet
 from fleettui.store.provenance import Provenance
 
@@ -29,9 +29,9 @@ class Management:
         self._checks: list[HealthCheck] = []
         self._reader = profiles.ProfileReader()
         self._traced: object = None
-        self._itself: set[Identity] = set()
+        self._itself: set[ClusterIdentity] = set()
 
-    def members(self, management: Cluster | None) -> list[Member]:
+    def members(self, management: Cluster | None) -> list[ManagedCluster]:
         if management is None:
             return []
         if _first_list_pending(management, *INVENTORY):
@@ -43,10 +43,10 @@ class Management:
                 self._itself.add(identity)
         # What has left the inventory may come back as another cluster.
         self._itself &= self._fleet.members.keys()
-        premises = management.revisions(*INVENTORY), set(self._itself)
-        return management.remember("members", premises, lambda: self._read_members(management))
+        cache_key = management.revisions(*INVENTORY), set(self._itself)
+        return management.remember("members", cache_key, lambda: self._read_members(management))
 
-    def _read_members(self, management: Cluster) -> list[Member]:
+    def _read_members(self, management: Cluster) -> list[ManagedCluster]:
         return [
             replace(member, seen_as_management=member.identity in self._itself)
             for member in members_of(management)
@@ -60,13 +60,13 @@ class Management:
         if management and _first_list_pending(management, *profiles.SOURCES):
             return
         revisions = management and (management.name, management.revisions(*profiles.SOURCES))
-        premises = revisions, dict(fleet.members), list(fleet.clusters.values())
-        if (premises, self._library.rules) == self._traced:
+        cache_key = revisions, dict(fleet.members), list(fleet.clusters.values())
+        if (cache_key, self._library.rules) == self._traced:
             return
         fleet.profiles = self._reader.read(management) if management else {}
         fleet.touch()
         self._follow_checks()
-        self._traced = premises, self._library.rules
+        self._traced = cache_key, self._library.rules
         traced = self._provenances()
         for cluster in fleet.clusters.values():
             provenance = traced[cluster.name]
@@ -118,13 +118,13 @@ class Management:
         fleet = self._fleet
         traced: dict[str, Provenance] = defaultdict(Provenance)
         for profile in fleet.profiles.values():
-            for placement in profile.placements.values():
+            for application in profile.applications.values():
                 # A cluster that has left the inventory still has its local resources.
-                remote = traced[fleet.members.get(placement.member, "")]
+                remote = traced[fleet.members.get(application.member, "")]
                 remote.profiles.add(profile.name)
-                remote.kinds |= placement.kinds
-                remote.releases |= dict.fromkeys(placement.releases, profile.name)
-                for resource in placement.resources:
+                remote.kinds |= application.kinds
+                remote.releases |= dict.fromkeys(application.releases, profile.name)
+                for resource in application.resources:
                     kind, namespace, _ = resource.listed
                     where = traced[fleet.management] if resource.local else remote
                     where.kinds.add(kind)
@@ -137,13 +137,13 @@ class Management:
 
 def _note_if_plain(management: Cluster) -> None:
     telling = (*INVENTORY, *profiles.SOURCES, kinds.HEALTH_VALIDATION)
-    plain = management.coverage.completed and management.shelves.keys().isdisjoint(telling)
+    plain = management.coverage.completed and management.kind_stores.keys().isdisjoint(telling)
     if plain != ("management" in management.notes):
         management.note("management", _NOTHING_TO_MANAGE if plain else "")
 
 
 def _first_list_pending(cluster: Cluster, *wanted: GroupKind) -> bool:
     return any(
-        feed.awaited and not feed.listed and key.kind.group_kind in wanted
-        for key, feed in cluster.coverage.feeds.items()
+        watch.awaited and not watch.listed and key.kind.group_kind in wanted
+        for key, watch in cluster.coverage.watches.items()
     )

@@ -10,23 +10,23 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.kube.exec_credentials import Logins
+from fleettui.kube.exec_credentials import ExecCredentialCache
 from fleettui.kube.kubeconfig import KubeconfigFiles
 from fleettui.kube.quota import FleetQuota, raise_file_limit
-from fleettui.kube.resources import Served
-from fleettui.monitor.evaluator import Judge
+from fleettui.kube.resources import APIResource
+from fleettui.monitor.evaluator import Evaluator
 from fleettui.monitor.management import Management
 from fleettui.monitor.settling import settle, settle_for_a_screen
 from fleettui.sources import files as saved
 from fleettui.sources.settings import Settings
-from fleettui.sources.targets import Seat, roster
-from fleettui.store.cluster import Identity
+from fleettui.sources.targets import ClusterTarget, resolve_clusters
+from fleettui.store.cluster import ClusterIdentity
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 
 if TYPE_CHECKING:
     from fleettui.kube.client import Client
-    from fleettui.sources.connection_manager import Links
+    from fleettui.sources.connection_manager import ConnectionManager
 
 _TICK_SECONDS = 0.25
 _FILE_CHECK_SECONDS = 1.0
@@ -48,12 +48,14 @@ class Monitor:
         self.kubeconfig = kubeconfig
         self.chosen = list(dict.fromkeys(filter(None, (*settings.contexts, settings.management))))
         self.screen_is_managed_only = False
-        self._judge = Judge(library, settings.scope)
-        self.right_of_way = self._judge.right_of_way
+        self._judge = Evaluator(library, settings.scope)
+        self.input_priority = self._judge.input_priority
         self._management = Management(fleet, library, settings.scope)
         self._watching = settings
-        self._logins = Logins(settings.timing.plugin_timeout, attended=settings.attended)
-        self._links: Links | None = None
+        self._logins = ExecCredentialCache(
+            settings.timing.plugin_timeout, interactive=settings.interactive
+        )
+        self._links: ConnectionManager | None = None
         self._seated: object = None
         fleet.narrowed = settings.scope.narrowed
         if settings.files:
@@ -79,19 +81,22 @@ class Monitor:
     def inspect(self, record: Record) -> None:
         """Says that the object's body is on screen. A watch keeps it current already."""
 
-    def kinds_read(self) -> Iterator[Served]:
+    def kinds_read(self) -> Iterator[APIResource]:
         for link in self._links.open.values() if self._links else ():
-            for key in link.cluster.coverage.feeds:
-                if link.catalog and (served := link.catalog.find(key.kind.group_kind)):
+            for key in link.cluster.coverage.watches:
+                if link.discovery and (served := link.discovery.find(key.kind.group_kind)):
                     yield served
 
     def kind_names(self) -> set[str]:
         """Every spelling of every kind that some cluster has."""
         names = {
-            n for c in self.fleet.clusters.values() for s in c.shelves.values() for n in s.spellings
+            n
+            for c in self.fleet.clusters.values()
+            for s in c.kind_stores.values()
+            for n in s.aliases
         }
         for link in self._links.open.values() if self._links else ():
-            for versions in link.catalog.kinds.values() if link.catalog else ():
+            for versions in link.discovery.kinds.values() if link.discovery else ():
                 names |= versions[0].names
         return names
 
@@ -116,10 +121,13 @@ class Monitor:
                     # Most of a second, during which the screen must stay alive.
                     await asyncio.to_thread(import_module, "fleettui.sources.connection_manager")
                     from fleettui.sources.connection import Shared
-                    from fleettui.sources.connection_manager import Links
+                    from fleettui.sources.connection_manager import ConnectionManager
 
                     shared = Shared(settings, self._judge, logins, FleetQuota(raise_file_limit()))
-                    self._links, self._seated = Links(self.kubeconfig, shared, tasks), None
+                    self._links, self._seated = (
+                        ConnectionManager(self.kubeconfig, shared, tasks),
+                        None,
+                    )
                     self.refresh()
         finally:
             self._links = None
@@ -159,7 +167,7 @@ class Monitor:
             link.replan()
         for cluster in fleet.clusters.values():
             self._judge.follow_rules(cluster)
-        if self.settings.attended:
+        if self.settings.interactive:
             managed_only = fleet.managed_only or self.screen_is_managed_only
             settle_for_a_screen(fleet, now, _SETTLING_SECONDS, managed_only=managed_only)
         else:
@@ -183,13 +191,13 @@ class Monitor:
                 replace(each, seen_as_management=False) if each.seen_as_management else each
                 for each in members
             ]
-        if (premises := (self.chosen, members, config)) == self._seated:
+        if (cache_key := (self.chosen, members, config)) == self._seated:
             return
-        self._seated = premises
+        self._seated = cache_key
         servers = (
             {context: config.server(context) for context in config.contexts} if members else {}
         )
-        seats = roster(self.chosen, members, servers, fleet.management, self.settings)
+        seats = resolve_clusters(self.chosen, members, servers, fleet.management, self.settings)
         fleet.roster = {name: _identity(name, seat) for name, seat in seats.items()}
         others = [n for n in seats if not fleet.shard.owns(n) and n != self.settings.home]
         fleet.elsewhere = {m.identity for name in others for m in seats.pop(name).members}
@@ -205,7 +213,7 @@ class Monitor:
         fleet.members = {m.identity: name for name, seat in seats.items() for m in seat.members}
         fleet.touch()
 
-    def _seat(self, name: str, seat: Seat) -> None:
+    def _seat(self, name: str, seat: ClusterTarget) -> None:
         cluster = self.fleet.clusters.get(name) or self.fleet.add_cluster(name, time.time())
         cluster.context = seat.context
         cluster.identity = self.fleet.roster[name]
@@ -216,7 +224,7 @@ class Monitor:
 
     async def _keep_settling(self) -> None:
         while True:
-            await self.right_of_way.give()
+            await self.input_priority.give()
             started = time.perf_counter()
             self.refresh()
             took = time.perf_counter() - started
@@ -237,5 +245,5 @@ class Monitor:
                 self.retry()
 
 
-def _identity(name: str, seat: Seat) -> Identity:
-    return seat.members[0].identity if seat.members else Identity("Kubeconfig", "", name)
+def _identity(name: str, seat: ClusterTarget) -> ClusterIdentity:
+    return seat.members[0].identity if seat.members else ClusterIdentity("Kubeconfig", "", name)

@@ -9,7 +9,7 @@ from fleettui.model.reports import REPORT
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import RANK, Status
 from fleettui.query.columns import in_name_order
-from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.cluster import Cluster, ClusterIdentity
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 from fleettui.store.reported import ReportedCluster
@@ -21,7 +21,7 @@ _HASH_LENGTH = 8
 _NAME_PART = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 
 
-def report_name(identity: Identity) -> str:
+def report_name(identity: ClusterIdentity) -> str:
     name = f"{identity.type.lower()}--{identity.name}"
     if len(name) <= _LONGEST_NAME and re.fullmatch(rf"{_NAME_PART}(?:\.{_NAME_PART})*", name):
         return name

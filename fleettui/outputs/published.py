@@ -13,7 +13,7 @@ from fleettui.model.verdict import Status
 from fleettui.outputs.documents import report_outline, resource_status, worst_first
 from fleettui.sources.settings import Scope
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 
@@ -46,7 +46,7 @@ def published_report(
     status |= {"lastEvaluationTime": format_instant(now + skew), "heartbeatSeconds": heartbeat}
     if scope:
         status["scope"] = _tidy(scope)
-    if cluster.connection is not Connection.LIVE:
+    if cluster.connection is not ConnectionState.LIVE:
         status["connection"]["since"] = format_instant(cluster.connection_since + skew)
     if "unreadable" in status:
         del status["unreadable"][MOST_UNREADABLE:]

@@ -17,8 +17,8 @@ from fleettui.outputs import report_api
 from fleettui.outputs.documents import report_name
 from fleettui.outputs.published import describe_scope, essence, published_report
 from fleettui.outputs.report_api import Existing, Place
-from fleettui.store.cluster import Cluster, Identity
-from fleettui.store.coverage import Connection
+from fleettui.store.cluster import Cluster, ClusterIdentity
+from fleettui.store.coverage import ConnectionState
 
 _TURN_SECONDS = 0.5
 _RETRY_SECONDS = 5.0
@@ -102,7 +102,7 @@ class Publisher:
                         tasks.create_task(self._publish(client, place, cluster))
             await self._prune(home, client)
 
-    def _place(self, identity: Identity) -> Place:
+    def _place(self, identity: ClusterIdentity) -> Place:
         return identity.namespace or self._namespace, report_name(identity)
 
     def _wanted(self) -> set[Place]:
@@ -130,7 +130,7 @@ class Publisher:
         now = time.monotonic()
         if now < kept.not_before:
             return False
-        if cluster.connection is Connection.CONNECTING:
+        if cluster.connection is ConnectionState.CONNECTING:
             # After a restart, the last report says more, and is still good for a while.
             starting = time.time() - cluster.connection_since < self._heartbeat
             if starting and self._place(cluster.identity) in self._existing:

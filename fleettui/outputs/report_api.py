@@ -8,14 +8,14 @@ import msgspec
 from fleettui.kube.client import Client, decode
 from fleettui.kube.errors import ApiError
 from fleettui.kube.listing import pages
-from fleettui.kube.resources import JSON, Served, Target
+from fleettui.kube.resources import JSON, APIResource, Target
 from fleettui.model import reports
 from fleettui.model.objects import Object, labels_of, name_of, text_at
 from fleettui.outputs.published import CLUSTER_ANNOTATION, OWNER_LABEL
 
 Place = tuple[str, str]  # namespace and name
 
-_REPORTS = Served(reports.REPORT, reports.PLURAL, namespaced=True)
+_REPORTS = APIResource(reports.REPORT, reports.PLURAL, namespaced=True)
 _APPLY = {"fieldManager": "fleettui", "force": "true"}
 _ANYTHING = msgspec.json.Decoder()
 

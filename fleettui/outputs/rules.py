@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fleettui.engine.rule import BUILTIN
 from fleettui.engine.ruleset import RuleSet
-from fleettui.model.objects import Kind, Object, name_of
+from fleettui.model.objects import GroupVersionKind, Object, name_of
 from fleettui.model.verdict import Verdict
 from fleettui.outputs.documents import resource_reference
 from fleettui.outputs.formats import grid, serialize
@@ -24,7 +24,7 @@ def format_rules(ruleset: RuleSet, output: str) -> str:
 def format_verdicts(judged: Sequence[tuple[Object, Verdict | None]], output: str) -> str:
     entries: list[Object] = [
         {
-            "resource": resource_reference(*Kind.of(obj), *name_of(obj)),
+            "resource": resource_reference(*GroupVersionKind.of(obj), *name_of(obj)),
             "status": str(verdict.status) if verdict else None,
             "message": verdict.message if verdict else "",
             "rule": verdict.rule if verdict else None,

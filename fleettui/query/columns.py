@@ -10,7 +10,7 @@ from fleettui.model.times import format_age
 from fleettui.model.verdict import RANK, Status
 from fleettui.query.filters import Facets
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 
@@ -117,13 +117,13 @@ def _searchable(record: Record) -> str:
 
 
 def resource_facets(fleet: Fleet) -> Facets:
-    spellings: dict[object, frozenset[str]] = {}
+    aliases: dict[object, frozenset[str]] = {}
 
     def kind_names(record: Record) -> frozenset[str]:
-        if record.group_kind not in spellings:
-            shelf = fleet.clusters[record.cluster].shelves[record.group_kind]
-            spellings[record.group_kind] = shelf.spellings
-        return spellings[record.group_kind]
+        if record.group_kind not in aliases:
+            kind_store = fleet.clusters[record.cluster].kind_stores[record.group_kind]
+            aliases[record.group_kind] = kind_store.aliases
+        return aliases[record.group_kind]
 
     return Facets(
         text=_searchable,
@@ -165,7 +165,7 @@ def cluster_columns(fleet: Fleet, managed_only: Callable[[], bool]) -> Sequence[
         role = "management cluster" if cluster.name == fleet.management else ""
         return "; ".join(filter(None, (cluster.connection_message, role, *cluster.notes.values())))
 
-    order = list(Connection)
+    order = list(ConnectionState)
     return (
         Column("CLUSTER", attrgetter("name"), width=(12, 48)),
         Column(

@@ -12,7 +12,7 @@ from msgspec import Struct
 from fleettui.model.errors import InputError
 from fleettui.model.selectors import Selector
 from fleettui.model.verdict import Status
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 
 MAX_LENGTH = 500
 
@@ -29,7 +29,7 @@ _FIELDS = {
     "rule": "rule",
     "label": "label",
 }
-_STATUS_WORDS = tuple(word.lower() for word in (*Status, *Connection))
+_STATUS_WORDS = tuple(word.lower() for word in (*Status, *ConnectionState))
 _ALTERNATIVE = re.compile(r'(?:"[^"]*+"?|[^,"])++')
 _WORD = re.compile(r'(?:"[^"]*+"?|[^\s"])++')
 

@@ -39,16 +39,16 @@ class Selection:
         # What each was last sorted by: the record itself may have changed since.
         self._known: dict[Record, Any] = {}
         self._unentered: Iterator[tuple[Record, Any]] | None = None
-        self._premises: object = None
+        self._cache_key: object = None
         self._descending = False
         self._position = 0
 
     def update(self, criteria: Criteria) -> None:
         journal = self._fleet.journal
-        premises = criteria, list(self._fleet.clusters.values())
+        cache_key = criteria, list(self._fleet.clusters.values())
         changed = journal.since(self._position)
-        changed = changed if premises == self._premises else None
-        self._premises, self._position = premises, journal.position
+        changed = changed if cache_key == self._cache_key else None
+        self._cache_key, self._position = cache_key, journal.position
         self._descending = criteria.descending
         if changed is None or len(changed) * _COST_OF_A_MOVE > max(len(self.records), 4000):
             self._sort_afresh(criteria)

@@ -12,7 +12,7 @@ from fleettui.kube.access import Access
 from fleettui.kube.errors import AccessError, ApiError
 from fleettui.kube.kubeconfig import Kubeconfig
 from fleettui.model.objects import value_at
-from fleettui.sources.inventory import Member
+from fleettui.sources.inventory import ManagedCluster
 
 _USUAL_KEYS = ("kubeconfig", "value")
 _SHORTEST_LIFE = 1.0
@@ -20,7 +20,7 @@ _LONGEST_LIFE = 300.0
 
 
 class SecretAccess:
-    def __init__(self, member: Member, fetch: Callable[[str], Awaitable[Any]]) -> None:
+    def __init__(self, member: ManagedCluster, fetch: Callable[[str], Awaitable[Any]]) -> None:
         self.member = member  # kept current, as token renewal points it at another key
         self._fetch = fetch
         self._access: Access | None = None

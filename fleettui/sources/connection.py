@@ -10,20 +10,20 @@ from msgspec import Struct
 
 from fleettui.kube.access import AccessSource
 from fleettui.kube.client import Client
-from fleettui.kube.cluster_identity import Recognition
+from fleettui.kube.cluster_identity import ClusterIdentityCheck
 from fleettui.kube.discovery import discover
 from fleettui.kube.errors import ApiError
-from fleettui.kube.exec_credentials import Logins
+from fleettui.kube.exec_credentials import ExecCredentialCache
 from fleettui.kube.listing import BUSY_RETRIES
 from fleettui.kube.quota import ClusterQuota, FleetQuota
-from fleettui.kube.resources import Catalog
+from fleettui.kube.resources import Discovery
 from fleettui.kube.timing import Backoff, jittered, wait_for_event
 from fleettui.model import kinds
 from fleettui.model.times import format_age
-from fleettui.monitor.evaluator import Judge
-from fleettui.sources.reflectors import Feeds
+from fleettui.monitor.evaluator import Evaluator
+from fleettui.sources.reflectors import Reflectors
 from fleettui.sources.settings import Settings
-from fleettui.sources.watch_plan import Plan, Planner, unserved_kinds
+from fleettui.sources.watch_plan import Planner, WatchPlan, unserved_kinds
 from fleettui.store.cluster import Cluster
 from fleettui.store.warnings import Warnings
 
@@ -45,20 +45,20 @@ log = logging.getLogger(__name__)
 
 class Shared(Struct, frozen=True):
     settings: Settings
-    judge: Judge
-    logins: Logins
+    judge: Evaluator
+    logins: ExecCredentialCache
     quota: FleetQuota
 
 
-class Link:
+class ClusterConnection:
     def __init__(self, cluster: Cluster, source: AccessSource, shared: Shared) -> None:
         self.cluster = cluster
         self.client = Client(source, shared.logins, shared.settings.timing)
-        self.catalog: Catalog | None = None
+        self.discovery: Discovery | None = None
         self._shared = shared
         self._settings = shared.settings
         self._timing = shared.settings.timing
-        self._feeds = Feeds(
+        self._reflectors = Reflectors(
             cluster,
             self.client,
             ClusterQuota(shared.quota),
@@ -66,8 +66,8 @@ class Link:
             self._feed_changed,
             once=shared.settings.once,
         )
-        self._recognition = Recognition(self.client)
-        self._premises: object = None
+        self._recognition = ClusterIdentityCheck(self.client)
+        self._cache_key: object = None
         self._crd_revision: tuple[int, ...] | None = None
         self._rediscover = asyncio.Event()
         self._retry = asyncio.Event()
@@ -78,11 +78,11 @@ class Link:
         settings = self._settings
         if settings.management or settings.contexts != (self.cluster.context,):
             return bool(settings.management) and settings.management == self.cluster.context
-        return bool(self.catalog and any(map(self.catalog.find, _SIGNS_OF_MANAGEMENT)))
+        return bool(self.discovery and any(map(self.discovery.find, _SIGNS_OF_MANAGEMENT)))
 
     def retry(self) -> None:
         self._retry.set()
-        self._feeds.retry()
+        self._reflectors.retry()
 
     async def run(self) -> None:
         """Never raises: one cluster's failure must not end the others."""
@@ -141,11 +141,11 @@ class Link:
                 coverage.recovering = bool(coverage.outage)
                 coverage.outage, coverage.discovered = "", True
                 self.cluster.heard_at = time.time()
-                self._feeds.start(tasks)
+                self._reflectors.start(tasks)
                 self._coverage_changed()
                 await self._keep_discovering()
             finally:
-                self._feeds.stop()
+                self._reflectors.stop()
         raise AssertionError("a session ends only by an error")
 
     async def _log_in(self) -> None:
@@ -203,9 +203,9 @@ class Link:
         cluster = self.cluster
         cluster.warnings = Warnings()
         cluster.coverage.listed = cluster.coverage.completed = False
-        self.catalog = self._premises = None
+        self.discovery = self._cache_key = None
         self._lose(reason)
-        self._feeds.follow(Plan())
+        self._reflectors.follow(WatchPlan())
         raise ApiError(reason)
 
     async def _keep_probing(self) -> None:
@@ -227,7 +227,7 @@ class Link:
                 await self._recognise()
             if was_starting and not self.client.server_starting:
                 self._rediscover.set()
-                self._feeds.retry()
+                self._reflectors.retry()
             if self.cluster.coverage.discovered and not self.cluster.coverage.outage:
                 self._backoff.reset()
 
@@ -245,46 +245,46 @@ class Link:
                 except ApiError as error:
                     log.info("%s: discovery: %s", self.cluster.name, error)
 
-    def _adopt(self, catalog: Catalog) -> None:
-        if catalog != self.catalog:
-            self.catalog = catalog
-            unserved = ", ".join(unserved_kinds(self._settings.scope, catalog))
+    def _adopt(self, discovery: Discovery) -> None:
+        if discovery != self.discovery:
+            self.discovery = discovery
+            unserved = ", ".join(unserved_kinds(self._settings.scope, discovery))
             self.cluster.note("kinds", unserved and f"it serves no kind called {unserved}")
         self.replan()
 
     def replan(self) -> None:
         """Cheap unless something that the plan depends on has changed."""
-        cluster, catalog, rules = self.cluster, self.catalog, self._shared.judge.library.rules
-        if catalog is None:
+        cluster, discovery, rules = self.cluster, self.discovery, self._shared.judge.library.rules
+        if discovery is None:
             return
         crds = cluster.revisions(kinds.CRD)
-        if (shelf := cluster.shelves.get(kinds.CRD)) and shelf.listed:
+        if (kind_store := cluster.kind_stores.get(kinds.CRD)) and kind_store.listed:
             if self._crd_revision not in (None, crds) and not self._settings.once:
                 self._rediscover.set()
             self._crd_revision = crds
-        forbidden = {key for key, feed in cluster.coverage.feeds.items() if feed.forbidden}
+        forbidden = {key for key, watch in cluster.coverage.watches.items() if watch.forbidden}
         provenance = cluster.provenance
         deployed = provenance.kinds, provenance.profiles, bool(provenance.releases)
         settings, access = self._settings, self.client.access
         fallback = settings.of(cluster.name).namespaces or ((access.namespace,) if access else ())
         rights = forbidden, fallback
-        premises = catalog, rules, cluster.labels, self._crd_revision, rights, deployed
-        if premises == self._premises:
+        cache_key = discovery, rules, cluster.labels, self._crd_revision, rights, deployed
+        if cache_key == self._cache_key:
             return
-        self._premises = premises
+        self._cache_key = cache_key
         argocd = settings.argocd_cm
         namespace = argocd[1] if argocd and argocd[0] == cluster.context else ""
         planner = Planner(
-            cluster, catalog, rules, settings.scope, fallback, self.manages, namespace
+            cluster, discovery, rules, settings.scope, fallback, self.manages, namespace
         )
-        self._feeds.follow(planner.plan(), spare_groups=frozenset(catalog.failed_groups))
+        self._reflectors.follow(planner.plan(), spare_groups=frozenset(discovery.failed_groups))
         self._coverage_changed()
 
     def _feed_changed(self, status: int) -> None:
         coverage = self.cluster.coverage
         if status == HTTPStatus.NOT_FOUND:
             self._rediscover.set()
-        if any(feed.listed and feed.required for feed in coverage.feeds.values()):
+        if any(watch.listed and watch.required for watch in coverage.watches.values()):
             coverage.listed = True
         # First, so that the cluster never looks finished just before more feeds are added.
         self.replan()
@@ -295,8 +295,8 @@ class Link:
         if reason != coverage.outage:
             log.warning("%s: %s", self.cluster.name, reason)
         coverage.outage = reason
-        for feed in coverage.feeds.values():
-            feed.problem = feed.problem or "reconnecting"
+        for watch in coverage.watches.values():
+            watch.problem = watch.problem or "reconnecting"
         self._coverage_changed()
 
     def _coverage_changed(self) -> None:

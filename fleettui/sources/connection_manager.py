@@ -8,27 +8,27 @@ from fleettui.kube.access import AccessSource
 from fleettui.kube.errors import ApiError
 from fleettui.kube.kubeconfig import ContextAccess, KubeconfigFiles
 from fleettui.sources.cluster_secrets import SecretAccess
-from fleettui.sources.connection import Link, Shared
-from fleettui.sources.targets import Seat
+from fleettui.sources.connection import ClusterConnection, Shared
+from fleettui.sources.targets import ClusterTarget
 from fleettui.store.cluster import Cluster
 
 
-class Links:
+class ConnectionManager:
     def __init__(
         self, kubeconfig: KubeconfigFiles, shared: Shared, tasks: asyncio.TaskGroup
     ) -> None:
         self._kubeconfig = kubeconfig
         self._shared = shared
         self._tasks = tasks
-        self.open: dict[str, Link] = {}
+        self.open: dict[str, ClusterConnection] = {}
         self._running: dict[str, asyncio.Task[None]] = {}
         self._secrets: dict[str, SecretAccess] = {}
 
     @property
-    def management(self) -> Link | None:
+    def management(self) -> ClusterConnection | None:
         return next((link for link in self.open.values() if link.manages), None)
 
-    def connect(self, cluster: Cluster, seat: Seat) -> None:
+    def connect(self, cluster: Cluster, seat: ClusterTarget) -> None:
         name = cluster.name
         if name in self._secrets:
             self._secrets[name].member = seat.members[0]
@@ -41,7 +41,7 @@ class Links:
             source: AccessSource = ContextAccess(self._kubeconfig, seat.context)
             if not seat.context:
                 source = self._secrets[name] = SecretAccess(seat.members[0], self._from_management)
-            self.open[name] = link = Link(cluster, source, self._shared)
+            self.open[name] = link = ClusterConnection(cluster, source, self._shared)
             self._running[name] = self._tasks.create_task(link.run(), name=name)
 
     def close(self, name: str) -> None:

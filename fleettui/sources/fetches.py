@@ -11,10 +11,10 @@ import msgspec
 
 from fleettui.analysis.explanation.objects import FetchedEvents
 from fleettui.kube.errors import ApiError
-from fleettui.kube.resources import Served
+from fleettui.kube.resources import APIResource
 from fleettui.model import kinds, reports
 from fleettui.model.bodies import pack, trimmed
-from fleettui.model.objects import Kind, Object, mappings_at, text_at, value_at
+from fleettui.model.objects import GroupVersionKind, Object, mappings_at, text_at, value_at
 from fleettui.model.secrets import without_secrets
 from fleettui.store.cluster import Cluster
 from fleettui.store.records import Record
@@ -29,8 +29,8 @@ LOG_TAIL_LINES = 1000
 LONGEST_LOG_LINE = 16_384
 
 _FETCH_TIMEOUT = 10
-_EVENTS = Served(Kind("", "v1", "Event"), "events", namespaced=True)
-_PODS = Served(Kind("", "v1", "Pod"), "pods", namespaced=True)
+_EVENTS = APIResource(GroupVersionKind("", "v1", "Event"), "events", namespaced=True)
+_PODS = APIResource(GroupVersionKind("", "v1", "Pod"), "pods", namespaced=True)
 
 
 def _escaped(value: str) -> str:
@@ -53,13 +53,13 @@ async def fetch_object(cluster: Cluster, client: "Client | None", record: Record
 
 async def _find(client: "Client", record: Record) -> Object:
     kind = record.kind
-    root = Served(kind, "", namespaced=False).path().rstrip("/")
+    root = APIResource(kind, "", namespaced=False).path().rstrip("/")
     resources = mappings_at(await client.get_json(root), "resources")
     names = (text_at(each, "name") for each in resources if each.get("kind") == kind.kind)
     if (plural := next((name for name in names if "/" not in name), None)) is None:
         raise ApiError(f"it does not serve {kind.group_kind}")
     # A list needs no right beyond those of a watch.
-    path = Served(kind, plural, bool(record.namespace)).path(record.namespace)
+    path = APIResource(kind, plural, bool(record.namespace)).path(record.namespace)
     query = {"fieldSelector": f"metadata.name={_escaped(record.name)}"}
     for item in mappings_at(await client.get_json(path, query), "items"):
         with contextlib.suppress(ValueError):
@@ -69,7 +69,7 @@ async def _find(client: "Client", record: Record) -> Object:
 
 async def fetch_events(cluster: Cluster, client: "Client | None", record: Record) -> list[Event]:
     """Newest first."""
-    if cluster.static:
+    if cluster.from_files:
         objects = [event.open() for event in cluster.records_of(kinds.EVENT)]
     else:
         kind, name = _escaped(record.kind.kind), _escaped(record.name)

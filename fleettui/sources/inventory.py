@@ -9,20 +9,20 @@ from msgspec import Struct
 
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind, count_at, text_at, value_at
-from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.cluster import Cluster, ClusterIdentity
 from fleettui.store.records import Record
 
 Endpoint = tuple[str, int]
 
 # Where Sveltos registers the cluster that it runs in, unless it is told otherwise.
-SELF = Identity("Sveltos", "mgmt", "mgmt")
+SELF = ClusterIdentity("Sveltos", "mgmt", "mgmt")
 
 _NAMESPACE = GroupKind("", "Namespace")
 _IN_CLUSTER_HOST = re.compile(r"kubernetes(\.default(\.svc(\..*)?)?)?")
 
 
-class Member(Struct, frozen=True):
-    identity: Identity
+class ManagedCluster(Struct, frozen=True):
+    identity: ClusterIdentity
     labels: Mapping[str, str]
     endpoint: Endpoint | None
     secret: str  # empty if there is none, and then `no_secret` says why
@@ -40,7 +40,7 @@ class Match(Struct, frozen=True):
     ambiguity: str = ""
 
 
-def members_of(management: Cluster) -> list[Member]:
+def members_of(management: Cluster) -> list[ManagedCluster]:
     found = [
         _sveltos(record)
         for record in management.records_of(kinds.SVELTOS_CLUSTER)
@@ -52,7 +52,7 @@ def members_of(management: Cluster) -> list[Member]:
     return sorted(found, key=lambda member: member.identity)
 
 
-def _sveltos(record: Record) -> Member:
+def _sveltos(record: Record) -> ManagedCluster:
     spec = record.open().get("spec")
     no_secret = ""
     if value_at(spec, "pullMode") is True:
@@ -60,8 +60,8 @@ def _sveltos(record: Record) -> Member:
     elif value_at(spec, "workloadIdentity"):
         no_secret = "it uses workload identity, so there is no kubeconfig Secret"
     secret = text_at(spec, "kubeconfigName") or f"{record.name}-sveltos-kubeconfig"
-    return Member(
-        Identity("Sveltos", record.namespace, record.name),
+    return ManagedCluster(
+        ClusterIdentity("Sveltos", record.namespace, record.name),
         record.labels,
         endpoint_of(text_at(spec, "workloadIdentity", "endpoint")),
         "" if no_secret else secret,
@@ -70,12 +70,12 @@ def _sveltos(record: Record) -> Member:
     )
 
 
-def _capi(record: Record) -> Member:
+def _capi(record: Record) -> ManagedCluster:
     address = value_at(record.open(), "spec", "controlPlaneEndpoint")
     host = text_at(address, "host").lower()
     endpoint = (host, count_at(address, "port", default=443)) if host else None
-    identity = Identity("Capi", record.namespace, record.name)
-    return Member(identity, record.labels, endpoint, f"{record.name}-kubeconfig", "value")
+    identity = ClusterIdentity("Capi", record.namespace, record.name)
+    return ManagedCluster(identity, record.labels, endpoint, f"{record.name}-kubeconfig", "value")
 
 
 def endpoint_of(server: str) -> Endpoint | None:
@@ -103,17 +103,17 @@ def leads_back(reached: Cluster, management: Cluster) -> bool:
     )
 
 
-def is_named(identity: Identity, name: str) -> bool:
+def is_named(identity: ClusterIdentity, name: str) -> bool:
     """By `name`, `namespace/name` or `type/namespace/name`."""
     return name.lower() in (identity.name, str(identity), f"{identity.type.lower()}/{identity}")
 
 
 def match_contexts(
-    members: Sequence[Member],
+    members: Sequence[ManagedCluster],
     servers: Mapping[str, str],
     mapping: Mapping[str, str],
     management: str,
-) -> dict[Identity, Match]:
+) -> dict[ClusterIdentity, Match]:
     """`servers` has each context's URL, and `mapping` the config file's choice for some."""
     free = {context: server for context, server in servers.items() if context not in mapping}
     guesses = {m.identity: _candidates(m, free) for m in members if not m.is_management}
@@ -144,7 +144,7 @@ def match_contexts(
     return matches
 
 
-def _candidates(member: Member, servers: Mapping[str, str]) -> list[str]:
+def _candidates(member: ManagedCluster, servers: Mapping[str, str]) -> list[str]:
     name = member.identity.name
     by_name = [c for c in servers if c in (name, f"kind-{name}") or c.endswith(f"@{name}")]
     at_endpoint = [
@@ -156,7 +156,9 @@ def _candidates(member: Member, servers: Mapping[str, str]) -> list[str]:
 
 
 def _refuse_shared(
-    members: Sequence[Member], matches: dict[Identity, Match], servers: Mapping[str, str]
+    members: Sequence[ManagedCluster],
+    matches: dict[ClusterIdentity, Match],
+    servers: Mapping[str, str],
 ) -> None:
     """One context cannot be two clusters, unless their address shows that they are one."""
     claimants = defaultdict(list)
@@ -174,7 +176,9 @@ def _refuse_shared(
                 matches[member.identity] = Match(ambiguity=f"context {context} matches {names}")
 
 
-def display_names(identities: Sequence[Identity], contexts: Sequence[str]) -> dict[Identity, str]:
+def display_names(
+    identities: Sequence[ClusterIdentity], contexts: Sequence[str]
+) -> dict[ClusterIdentity, str]:
     """For clusters that have no context to be named after."""
     taken = [*map(str, identities), *contexts]
     return {

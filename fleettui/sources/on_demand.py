@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from fleettui.kube.access import Access, AccessSource
 from fleettui.kube.errors import AccessError, ApiError
-from fleettui.kube.exec_credentials import Logins
+from fleettui.kube.exec_credentials import ExecCredentialCache
 from fleettui.kube.kubeconfig import ContextAccess, KubeconfigFiles
 from fleettui.kube.timing import Timing
 from fleettui.sources.cluster_secrets import SecretAccess
 from fleettui.sources.fetches import fetch_object
-from fleettui.sources.targets import Seat
+from fleettui.sources.targets import ClusterTarget
 from fleettui.store.cluster import Cluster
 from fleettui.store.records import Record
 
@@ -33,13 +33,13 @@ class _NoWayIn:
         pass
 
 
-class Visits:
+class OnDemandClients:
     def __init__(
         self,
-        seats: Mapping[str, Seat],
+        seats: Mapping[str, ClusterTarget],
         kubeconfig: KubeconfigFiles,
         management: Callable[[], "Client | None"],
-        logins: Logins,
+        logins: ExecCredentialCache,
         timing: Timing,
     ) -> None:
         self._seats = seats
@@ -47,7 +47,7 @@ class Visits:
         self._management = management
         self._logins = logins
         self._timing = timing
-        self._clients: dict[str, tuple[Seat, Client]] = {}
+        self._clients: dict[str, tuple[ClusterTarget, Client]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._last: tuple[Record | None, float] = None, 0.0
 
@@ -55,7 +55,7 @@ class Visits:
         """It connects at its first request."""
         from fleettui.kube.client import Client
 
-        seat = self._seats.get(cluster) or Seat(unreachable="it has no report")
+        seat = self._seats.get(cluster) or ClusterTarget(unreachable="it has no report")
         known = self._clients.get(cluster)
         if known and known[0] == seat:
             return known[1]
@@ -83,7 +83,7 @@ class Visits:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    def _source(self, seat: Seat) -> AccessSource:
+    def _source(self, seat: ClusterTarget) -> AccessSource:
         if seat.unreachable:
             return _NoWayIn(seat.unreachable)
         if seat.context:

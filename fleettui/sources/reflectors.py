@@ -8,29 +8,35 @@ from msgspec import Struct
 
 from fleettui.kube.client import Client
 from fleettui.kube.quota import ClusterQuota
-from fleettui.kube.reflector import Feed
-from fleettui.monitor.evaluator import Judge
-from fleettui.monitor.handlers import ArgoIntake, Intake, ShelfIntake, VariantIntake, WarningIntake
-from fleettui.sources.watch_plan import ARGOCD_CM, WARNINGS, Order, Plan
+from fleettui.kube.reflector import Reflector
+from fleettui.monitor.evaluator import Evaluator
+from fleettui.monitor.handlers import (
+    ArgoConfigHandler,
+    EventHandler,
+    ObjectHandler,
+    VersionHandler,
+    WarningHandler,
+)
+from fleettui.sources.watch_plan import ARGOCD_CM, WARNINGS, WatchPlan, WatchSpec
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import FeedKey
+from fleettui.store.coverage import WatchKey
 
-_INTAKES: dict[str, type[Intake]] = {WARNINGS: WarningIntake, ARGOCD_CM: ArgoIntake}
+_INTAKES: dict[str, type[EventHandler]] = {WARNINGS: WarningHandler, ARGOCD_CM: ArgoConfigHandler}
 
 
 class _Running(Struct):
-    order: Order
-    feed: Feed
+    order: WatchSpec
+    feed: Reflector
     task: asyncio.Task[None] | None = None
 
 
-class Feeds:
+class Reflectors:
     def __init__(
         self,
         cluster: Cluster,
         client: Client,
         quota: ClusterQuota,
-        judge: Judge,
+        judge: Evaluator,
         changed: Callable[[int], None],
         *,
         once: bool,
@@ -41,14 +47,14 @@ class Feeds:
         self._judge = judge
         self._changed = changed
         self._once = once
-        self._running: dict[FeedKey, _Running] = {}
+        self._running: dict[WatchKey, _Running] = {}
         self._tasks: asyncio.TaskGroup | None = None
 
     def start(self, tasks: asyncio.TaskGroup) -> None:
         """Each feed goes on from where it was when its task last ended."""
         self._tasks = tasks
         for key, running in self._running.items():
-            self._cluster.coverage.feeds[key].awaited = True
+            self._cluster.coverage.watches[key].awaited = True
             self._launch(key, running)
 
     def stop(self) -> None:
@@ -59,7 +65,7 @@ class Feeds:
         for running in self._running.values():
             running.feed.retry()
 
-    def follow(self, plan: Plan, *, spare_groups: frozenset[str] = frozenset()) -> None:
+    def follow(self, plan: WatchPlan, *, spare_groups: frozenset[str] = frozenset()) -> None:
         """Feeds in `spare_groups` stay: their discovery failed, which does not make them gone."""
         cluster = self._cluster
         for key, running in list(self._running.items()):
@@ -70,33 +76,35 @@ class Feeds:
             if key not in self._running:
                 self._add(key, order)
         fed = {key.kind.group_kind for key in self._running if not key.purpose}
-        for kind in cluster.shelves.keys() - fed:
-            cluster.drop_shelf(kind, time.time())
+        for kind in cluster.kind_stores.keys() - fed:
+            cluster.drop_kind(kind, time.time())
         cluster.coverage.other_gaps = plan.gaps
 
-    def _retire(self, key: FeedKey) -> None:
+    def _retire(self, key: WatchKey) -> None:
         running = self._running.pop(key)
         if running.task:
             running.task.cancel()
-        del self._cluster.coverage.feeds[key]
+        del self._cluster.coverage.watches[key]
         if running.order.variant and not any(other.kind == key.kind for other in self._running):
-            self._cluster.shelf(key.kind.group_kind).variants.pop(key.kind.version, None)
+            self._cluster.kind_store(key.kind.group_kind).variants.pop(key.kind.version, None)
 
-    def _add(self, key: FeedKey, order: Order) -> None:
-        intake_type = _INTAKES.get(key.purpose) or (VariantIntake if order.variant else ShelfIntake)
+    def _add(self, key: WatchKey, order: WatchSpec) -> None:
+        intake_type = _INTAKES.get(key.purpose) or (
+            VersionHandler if order.variant else ObjectHandler
+        )
         intake = intake_type(self._cluster, key, order, self._judge, self._changed)
-        if intake_type is ShelfIntake:
-            shelf, served = self._cluster.shelf(key.kind.group_kind), order.target.served
-            shelf.plural, shelf.short_names = served.plural, served.short_names
-            if shelf.records:
+        if intake_type is ObjectHandler:
+            kind_store, served = self._cluster.kind_store(key.kind.group_kind), order.target.served
+            kind_store.plural, kind_store.short_names = served.plural, served.short_names
+            if kind_store.records:
                 # Left by another feed, and so not known to be current.
                 intake.state.problem = "listing"
-        self._cluster.coverage.feeds[key] = intake.state
-        running = _Running(order, Feed(self._client, order.target, self._quota, intake))
+        self._cluster.coverage.watches[key] = intake.state
+        running = _Running(order, Reflector(self._client, order.target, self._quota, intake))
         self._running[key] = running
         self._launch(key, running)
 
-    def _launch(self, key: FeedKey, running: _Running) -> None:
+    def _launch(self, key: WatchKey, running: _Running) -> None:
         if self._tasks:
             name = f"{self._cluster.name} {key.kind.kind} {key.namespace}"
             running.task = self._tasks.create_task(running.feed.run(once=self._once), name=name)

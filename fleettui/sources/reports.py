@@ -5,17 +5,25 @@ from dataclasses import dataclass
 
 import msgspec
 
-from fleettui.kube.resources import Catalog
+from fleettui.kube.resources import Discovery
 from fleettui.model import reports
 from fleettui.model.bodies import pack
-from fleettui.model.kinds import spellings
-from fleettui.model.objects import GroupKind, Kind, Object, count_at, mappings_at, text_at, value_at
+from fleettui.model.kinds import aliases
+from fleettui.model.objects import (
+    GroupKind,
+    GroupVersionKind,
+    Object,
+    count_at,
+    mappings_at,
+    text_at,
+    value_at,
+)
 from fleettui.model.text import counted
 from fleettui.model.times import format_instant, parse_instant
 from fleettui.model.verdict import PASSING, Judgement, Status, Verdict
 from fleettui.sources.settings import Scope
-from fleettui.store.cluster import Identity
-from fleettui.store.coverage import Connection, Gap
+from fleettui.store.cluster import ClusterIdentity
+from fleettui.store.coverage import ConnectionState, Gap
 from fleettui.store.records import Record
 from fleettui.store.reported import ReportedCluster
 
@@ -24,7 +32,7 @@ MISSED_HEARTBEATS = 3
 CLOCK_TOLERANCE_SECONDS = 10
 
 _STATUSES = {status.value: status for status in Status}
-_CONNECTIONS = {state.value: state for state in Connection}
+_CONNECTIONS = {state.value: state for state in ConnectionState}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +41,10 @@ class Heading:
 
     version: tuple[str, str]
     name: str
-    identity: Identity
+    identity: ClusterIdentity
     aliases: tuple[str, ...]
     of_management: bool
-    state: Connection
+    state: ConnectionState
     message: str
     written: float | None  # by the clock of the server that holds it
     since: float | None  # of a state other than Live, by the same clock
@@ -46,7 +54,9 @@ class Heading:
     def of(cls, record: Record) -> "Heading":
         report = record.open()
         spec, status = report.get("spec"), report.get("status")
-        identity = Identity(*(text_at(spec, f"cluster{k}") for k in ("Type", "Namespace", "Name")))
+        identity = ClusterIdentity(
+            *(text_at(spec, f"cluster{k}") for k in ("Type", "Namespace", "Name"))
+        )
         notes = value_at(report, "metadata", "annotations")
         state = _CONNECTIONS.get(text_at(status, "connection", "state"))
         return cls(
@@ -55,7 +65,7 @@ class Heading:
             identity,
             tuple(text_at(notes, reports.ALIASES_ANNOTATION).split(",")),
             text_at(notes, reports.MANAGEMENT_ANNOTATION) == "true",
-            state or Connection.UNREACHABLE,
+            state or ConnectionState.UNREACHABLE,
             text_at(status, "connection", "message") if state else "its report has no status",
             parse_instant(value_at(status, "lastEvaluationTime")),
             parse_instant(value_at(status, "connection", "since")),
@@ -78,22 +88,22 @@ def take_report(
     cluster: ReportedCluster,
     status: object,
     scope: Scope,
-    catalog: Catalog,
+    discovery: Discovery,
     skew: float,
     now: float,
 ) -> None:
     """`catalog` lends kinds their short names. `skew` is the report's clock less ours."""
-    state = _CONNECTIONS.get(text_at(status, "connection", "state"), Connection.UNREACHABLE)
+    state = _CONNECTIONS.get(text_at(status, "connection", "state"), ConnectionState.UNREACHABLE)
     entries = mappings_at(status, "resourceStatuses")
     cluster.provenance.profile_namespace = cluster.identity.namespace
-    wanted = (entry for entry in entries if _is_in_scope(entry.get("resource"), scope, catalog))
+    wanted = (entry for entry in entries if _is_in_scope(entry.get("resource"), scope, discovery))
     kept = {_take(cluster, entry, state.lost, skew, now) for entry in wanted}
     for record in [r for r in cluster.in_name_order() if r not in kept]:
         cluster.remove(record, now)
-    for shelf in cluster.shelves.values():
-        shelf.listed = True
-        if served := catalog.find(shelf.kind):
-            shelf.plural, shelf.short_names = served.plural, served.short_names
+    for kind_store in cluster.kind_stores.values():
+        kind_store.listed = True
+        if served := discovery.find(kind_store.kind):
+            kind_store.plural, kind_store.short_names = served.plural, served.short_names
 
     summary = value_at(status, "summary")
     counts = Counter({each: count_at(summary, f"{each.lower()}Resources") for each in Status})
@@ -120,11 +130,11 @@ def _status(text: str) -> Status:
     return _STATUSES.get(text, Status.UNKNOWN)
 
 
-def _is_in_scope(resource: object, scope: Scope, catalog: Catalog) -> bool:
+def _is_in_scope(resource: object, scope: Scope, discovery: Discovery) -> bool:
     if scope.kinds:
         kind = GroupKind(text_at(resource, "group"), text_at(resource, "kind"))
         if not scope.takes_kind(
-            served.names if (served := catalog.find(kind)) else spellings(kind)
+            served.names if (served := discovery.find(kind)) else aliases(kind)
         ):
             return False
     return scope.takes_namespace(text_at(resource, "namespace"))
@@ -132,7 +142,7 @@ def _is_in_scope(resource: object, scope: Scope, catalog: Catalog) -> bool:
 
 def _take(cluster: ReportedCluster, entry: Object, lost: bool, skew: float, now: float) -> Record:
     resource = entry.get("resource")
-    kind = Kind(*(text_at(resource, key) for key in Kind._fields))
+    kind = GroupVersionKind(*(text_at(resource, key) for key in GroupVersionKind._fields))
     name = text_at(resource, "namespace"), text_at(resource, "name")
     status, message = _status(text_at(entry, "status")), text_at(entry, "message")
     if lost and message.startswith(reports.STALE_PREFIX):
@@ -168,11 +178,11 @@ def _has_ties(record: Record, entry: Object) -> bool:
     return known == (text_at(entry, "owner", "name"), *told)
 
 
-def _outline(kind: Kind, name: tuple[str, str], entry: Object) -> Object:
+def _outline(kind: GroupVersionKind, name: tuple[str, str], entry: Object) -> Object:
     """Stands for the object, with just what ties it to its owner, profile and node."""
     metadata: Object = {"name": name[1]} | ({"namespace": name[0]} if name[0] else {})
     if isinstance(owner := entry.get("owner"), dict):
-        api_version = Kind(text_at(owner, "group"), "v1", "").api_version
+        api_version = GroupVersionKind(text_at(owner, "group"), "v1", "").api_version
         reference = {key: text_at(owner, key) for key in ("kind", "name")}
         metadata["ownerReferences"] = [reference | {"apiVersion": api_version}]
     if deployer := text_at(entry, "deployedBy"):

@@ -20,8 +20,8 @@ class Scope(Struct, frozen=True):
     def narrowed(self) -> bool:
         return bool(self.namespaces or self.kinds or self.labels)
 
-    def takes_kind(self, spellings: frozenset[str]) -> bool:
-        return not self.kinds or not spellings.isdisjoint(self.kinds)
+    def takes_kind(self, aliases: frozenset[str]) -> bool:
+        return not self.kinds or not aliases.isdisjoint(self.kinds)
 
     def takes_namespace(self, namespace: str) -> bool:
         if not self.namespaces:
@@ -46,7 +46,7 @@ class Settings(Struct, frozen=True):
     scope: Scope = field(default_factory=Scope)
     clusters: Mapping[str, ClusterSettings] = field(default_factory=dict)
     once: bool = False  # list, and do not watch
-    attended: bool = False  # a person can press a key
+    interactive: bool = False  # a person can press a key
     timing: Timing = field(default_factory=Timing)
 
     @property

@@ -7,12 +7,12 @@ from msgspec import Struct, field
 from fleettui.analysis.node_groups.kinds import NODE_HEALTH_KINDS
 from fleettui.engine.ruleset import Checks, RuleSet
 from fleettui.integrations.sveltos import profiles
-from fleettui.kube.resources import Catalog, Served, Target
+from fleettui.kube.resources import APIResource, Discovery, Target
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
 from fleettui.sources.settings import Scope
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import FeedKey, Gap
+from fleettui.store.coverage import Gap, WatchKey
 
 WARNINGS, ARGOCD_CM = "warnings", "argocd-cm"
 MANAGEMENT_KINDS = (
@@ -37,43 +37,43 @@ _GUARDED = frozenset(
 _NEVER_JUDGED_GROUPS = ("metrics.k8s.io", "spdx.softwarecomposition.kubescape.io")
 
 
-class Order(Struct, frozen=True):
+class WatchSpec(Struct, frozen=True):
     target: Target
     required: bool = True
     variant: bool = False  # a further version of objects that another feed brings
 
 
-class Plan(Struct):
-    orders: dict[FeedKey, Order] = field(default_factory=dict)
+class WatchPlan(Struct):
+    orders: dict[WatchKey, WatchSpec] = field(default_factory=dict)
     gaps: list[Gap] = field(default_factory=list)
 
 
 class Planner(Struct, frozen=True):
     cluster: Cluster
-    catalog: Catalog
+    discovery: Discovery
     rules: RuleSet
     scope: Scope
     fallback: tuple[str, ...]  # namespaces
     manages: bool
     argocd_namespace: str = ""
 
-    def plan(self) -> Plan:
-        plan = Plan()
+    def plan(self) -> WatchPlan:
+        plan = WatchPlan()
         with_status = {crd.phase for crd in self.cluster.records_of(kinds.CRD)}
-        for kind, (served, *_) in self.catalog.kinds.items():
+        for kind, (served, *_) in self.discovery.kinds.items():
             if "list" in served.verbs:
                 self._plan_kind(plan, served, served.has_status or str(kind) in with_status)
         self._plan_evidence(plan)
-        if self.argocd_namespace and (maps := self.catalog.find(kinds.CONFIG_MAP)):
+        if self.argocd_namespace and (maps := self.discovery.find(kinds.CONFIG_MAP)):
             target = Target(maps, self.argocd_namespace, fields=f"metadata.name={ARGOCD_CM}")
-            plan.orders[FeedKey(maps.kind, self.argocd_namespace, ARGOCD_CM)] = Order(target)
-        wanted_kinds_found = self.scope.kinds and not unserved_kinds(self.scope, self.catalog)
-        for group, reason in sorted(self.catalog.failed_groups.items()):
+            plan.orders[WatchKey(maps.kind, self.argocd_namespace, ARGOCD_CM)] = WatchSpec(target)
+        wanted_kinds_found = self.scope.kinds and not unserved_kinds(self.scope, self.discovery)
+        for group, reason in sorted(self.discovery.failed_groups.items()):
             if not wanted_kinds_found:
                 plan.gaps.append(Gap(GroupKind(group, ""), reason))
         return plan
 
-    def _plan_kind(self, plan: Plan, served: Served, has_status: bool) -> None:
+    def _plan_kind(self, plan: WatchPlan, served: APIResource, has_status: bool) -> None:
         kind, provenance = served.kind.group_kind, self.cluster.provenance
         checks = self.rules.checks_for(kind, self.cluster.labels, provenance.profiles)
         in_scope = self.scope.takes_kind(served.names) and (
@@ -90,7 +90,7 @@ class Planner(Struct, frozen=True):
             for version in (
                 sorted(checks.named_versions - {served.kind.version}) if in_scope else ()
             ):
-                if other := self.catalog.find(kind, version):
+                if other := self.discovery.find(kind, version):
                     self._order(plan, other, whole=whole, variant=True)
                 else:
                     rules = [r.name for r in checks.validations if r.scope.kind.version == version]
@@ -115,14 +115,14 @@ class Planner(Struct, frozen=True):
         broad = checks.base.pattern.catches_all and not self.rules.names_exactly(kind, builtin=True)
         return has_status or not broad
 
-    def _plan_evidence(self, plan: Plan) -> None:
+    def _plan_evidence(self, plan: WatchPlan) -> None:
         """What tells about the objects in scope, though it is not in scope itself."""
         planned = {key.kind.group_kind for key in plan.orders}
         if not planned:
             return
 
-        def lacking(kind: GroupKind) -> Iterator[Served]:
-            served = self.catalog.find(kind)
+        def lacking(kind: GroupKind) -> Iterator[APIResource]:
+            served = self.discovery.find(kind)
             yield from [served] if served and kind not in planned else []
 
         for served in lacking(kinds.ENDPOINT_SLICE) if kinds.SERVICE in planned else ():
@@ -131,10 +131,10 @@ class Planner(Struct, frozen=True):
             self._order(plan, served, whole=True, required=False)
         for served in lacking(kinds.CRD) if self._may_miss_statuses() else ():
             self._order(plan, served, whole=True, required=False)
-        if events := self.catalog.find(kinds.EVENT):
+        if events := self.discovery.find(kinds.EVENT):
             for namespace in self._namespaces(events, WARNINGS):
                 target = Target(events, namespace, fields="type=Warning")
-                plan.orders[FeedKey(events.kind, namespace, WARNINGS)] = Order(
+                plan.orders[WatchKey(events.kind, namespace, WARNINGS)] = WatchSpec(
                     target, required=False
                 )
 
@@ -145,13 +145,13 @@ class Planner(Struct, frozen=True):
             and base.pattern.catches_all
             and not served.has_status
             and self.scope.takes_kind(served.names)
-            for kind, (served, *_) in self.catalog.kinds.items()
+            for kind, (served, *_) in self.discovery.kinds.items()
         )
 
     def _order(
         self,
-        plan: Plan,
-        served: Served,
+        plan: WatchPlan,
+        served: APIResource,
         *,
         whole: bool = False,
         required: bool = True,
@@ -164,23 +164,23 @@ class Planner(Struct, frozen=True):
         labels = "" if whole else str(self.scope.labels) if labels is None else labels
         for namespace in self._namespaces(served, whole=whole):
             target = Target(served, namespace, labels, metadata_only=metadata_only, urgent=whole)
-            plan.orders[FeedKey(served.kind, namespace)] = Order(target, required, variant)
+            plan.orders[WatchKey(served.kind, namespace)] = WatchSpec(target, required, variant)
 
     def _namespaces(
-        self, served: Served, purpose: str = "", *, whole: bool = False
+        self, served: APIResource, purpose: str = "", *, whole: bool = False
     ) -> tuple[str, ...]:
         if not served.namespaced:
             return ("",)
         if self.scope.namespaces and not whole:
             return self.scope.namespaces
-        everywhere = self.cluster.coverage.feeds.get(FeedKey(served.kind, "", purpose))
+        everywhere = self.cluster.coverage.watches.get(WatchKey(served.kind, "", purpose))
         # The cluster-wide list is still tried now and then, as rights can be granted.
         return ("", *self.fallback) if everywhere and everywhere.forbidden else ("",)
 
 
-def unserved_kinds(scope: Scope, catalog: Catalog) -> list[str]:
+def unserved_kinds(scope: Scope, discovery: Discovery) -> list[str]:
     served = (
-        {name for versions in catalog.kinds.values() for name in versions[0].names}
+        {name for versions in discovery.kinds.values() for name in versions[0].names}
         if scope.kinds
         else set()
     )

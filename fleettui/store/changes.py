@@ -8,7 +8,7 @@ from fleettui.store.records import Record
 MOST_CHANGES = 4000
 
 
-class Journal:
+class ChangeLog:
     def __init__(self) -> None:
         self._records: deque[Record] = deque(maxlen=MOST_CHANGES)
         self.position = 0

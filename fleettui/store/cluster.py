@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from fleettui.model.objects import GroupKind, Kind, Object, ObjectKey
+from fleettui.model.objects import GroupKind, GroupVersionKind, Object, ObjectKey
 from fleettui.model.verdict import PASSING, Judgement, Status, Verdict
-from fleettui.store.changes import Journal
-from fleettui.store.coverage import Connection, Coverage
-from fleettui.store.kind_store import Name, Shelf
+from fleettui.store.changes import ChangeLog
+from fleettui.store.coverage import ConnectionState, Coverage
+from fleettui.store.kind_store import KindStore, Name
 from fleettui.store.progress_deadline import wait_on
 from fleettui.store.provenance import Provenance
 from fleettui.store.records import Record
@@ -25,7 +25,7 @@ NO_JUDGEMENT = Judgement(())
 _SECONDS_BETWEEN_LOOKS = 5
 
 
-class Identity(Struct, frozen=True, order=True):
+class ClusterIdentity(Struct, frozen=True, order=True):
     """What a management cluster calls a cluster, or else its context."""
 
     type: str  # Sveltos, Capi or Kubeconfig
@@ -39,19 +39,19 @@ class Identity(Struct, frozen=True, order=True):
 class Cluster:
     def __init__(self, name: str, timeline: Timeline, now: float) -> None:
         self.name = name
-        self.identity = Identity("Kubeconfig", "", name)
+        self.identity = ClusterIdentity("Kubeconfig", "", name)
         self.context = ""  # if it is reached through one
         self.server = ""
         self.labels: Mapping[str, str] = {}
         self.notes: dict[str, str] = {}  # worth knowing, but no fault; by topic
-        self.static = False  # read from files, so time tells nothing
+        self.from_files = False  # read from files, so time tells nothing
         self.clock_skew = 0.0
-        self.shelves: dict[GroupKind, Shelf] = {}
-        self.relations = Relations(self.shelves)
+        self.kind_stores: dict[GroupKind, KindStore] = {}
+        self.relations = Relations(self.kind_stores)
         self.warnings = Warnings()
         self.provenance = Provenance()
         self.coverage = Coverage()
-        self.connection = Connection.CONNECTING
+        self.connection = ConnectionState.CONNECTING
         self.connection_message = "connecting"
         self.connection_since = now
         self.heard_at: float | None = None  # when its data was last known to be current
@@ -63,24 +63,26 @@ class Cluster:
         self.baseline_taken = False  # from then on, a new verdict is a change that was seen
         self.derived: set[Record] = set()  # those whose verdict related objects decide
         self.revision = 0
-        self.journal = Journal()  # the fleet's own, once the cluster is in one
+        self.journal = ChangeLog()  # the fleet's own, once the cluster is in one
         self._timeline = timeline
         self._comings_and_goings = 0
         self._memos: dict[str, tuple[object, Any]] = {}
 
-    def shelf(self, kind: GroupKind) -> Shelf:
-        if kind not in self.shelves:
-            self.shelves[kind] = Shelf(kind)
-        return self.shelves[kind]
+    def kind_store(self, kind: GroupKind) -> KindStore:
+        if kind not in self.kind_stores:
+            self.kind_stores[kind] = KindStore(kind)
+        return self.kind_stores[kind]
 
     def records_of(self, kind: GroupKind) -> list[Record]:
         """The objects of a kind that exist, with a verdict or without."""
-        shelf = self.shelves.get(kind)
-        return [record for record in shelf.records.values() if record.body] if shelf else []
+        kind_store = self.kind_stores.get(kind)
+        return (
+            [record for record in kind_store.records.values() if record.body] if kind_store else []
+        )
 
     def judged(self, *, managed_only: bool = False) -> Iterator[Record]:
-        for shelf in self.shelves.values():
-            for record in shelf.records.values():
+        for kind_store in self.kind_stores.values():
+            for record in kind_store.records.values():
                 if (record.own or record.derived) and (record.deployed_by or not managed_only):
                     yield record
 
@@ -88,25 +90,32 @@ class Cluster:
         """Every record. Sorted again only when one has come or gone."""
 
         def order() -> list[Record]:
-            records = (r for shelf in self.shelves.values() for r in shelf.records.values())
+            records = (
+                r for kind_store in self.kind_stores.values() for r in kind_store.records.values()
+            )
             return sorted(records, key=attrgetter("namespace", "name", "kind.kind", "kind.group"))
 
         return self.remember("order", self._comings_and_goings, order)
 
-    def unwell(self) -> Iterator[Record]:
-        return (record for shelf in self.shelves.values() for record in shelf.unwell)
+    def unhealthy(self) -> Iterator[Record]:
+        return (
+            record for kind_store in self.kind_stores.values() for record in kind_store.unhealthy
+        )
 
     def totals(self, *, managed_only: bool = False) -> Counter[Status]:
         totals: Counter[Status] = Counter()
-        for shelf in self.shelves.values():
-            for (status, profile), count in shelf.counts.items():
+        for kind_store in self.kind_stores.values():
+            for (status, profile), count in kind_store.counts.items():
                 if profile or not managed_only:
                     totals[status] += count
         return totals
 
     def revisions(self, *kinds: GroupKind) -> tuple[int, ...]:
         """Changes whenever an object of one of these kinds does."""
-        return tuple(shelf.revision if (shelf := self.shelves.get(kind)) else 0 for kind in kinds)
+        return tuple(
+            kind_store.revision if (kind_store := self.kind_stores.get(kind)) else 0
+            for kind in kinds
+        )
 
     def tick(self, now: float, every: float = _SECONDS_BETWEEN_LOOKS) -> int:
         """Out of step with other clusters, so that no one frame pays for them all."""
@@ -136,69 +145,75 @@ class Cluster:
         self.revision += 1
 
     def put(
-        self, kind: Kind, name: Name, obj: Object, body: bytes, judgement: Judgement, now: float
+        self,
+        kind: GroupVersionKind,
+        name: Name,
+        obj: Object,
+        body: bytes,
+        judgement: Judgement,
+        now: float,
     ) -> Record:
-        shelf = self.shelf(kind.group_kind)
-        record = shelf.records.get(name)
+        kind_store = self.kind_store(kind.group_kind)
+        record = kind_store.records.get(name)
         if record:
             self.relations.unlink(record)
             uid, was_missing = record.uid, not record.body
             record.kind = kind
             record.describe(obj, self.clock_skew)
             if record.uid != uid and not was_missing:
-                self._forget_history(shelf, record)
+                self._forget_history(kind_store, record)
         else:
-            record = Record(self.name, kind, shelf.kind, intern(name[0]), name[1])
-            shelf.records[record.namespace, record.name] = record
+            record = Record(self.name, kind, kind_store.kind, intern(name[0]), name[1])
+            kind_store.records[record.namespace, record.name] = record
             self._comings_and_goings += 1
-            record.stale_since = shelf.staleness(record.namespace)
+            record.stale_since = kind_store.staleness(record.namespace)
             record.describe(obj, self.clock_skew)
         record.body = body
         self.relations.link(record)
         self.journal.note(record)
-        self._changed(shelf)
+        self._changed(kind_store)
         self._trace(record)
         self.rejudge(record, judgement, now)
         return record
 
-    def put_missing(self, kind: Kind, name: Name, verdict: Verdict, now: float) -> None:
+    def put_missing(self, kind: GroupVersionKind, name: Name, verdict: Verdict, now: float) -> None:
         self.put(kind, name, {}, b"", Judgement((verdict,)), now).ready = None
 
     def rejudge(self, record: Record, judgement: Judgement, now: float) -> None:
-        shelf, verdict = self.shelves[record.group_kind], judgement.verdict
+        kind_store, verdict = self.kind_stores[record.group_kind], judgement.verdict
         due = judgement.recheck_at and judgement.recheck_at - self.clock_skew
-        if verdict and not self.static:
+        if verdict and not self.from_files:
             verdict, deadline = wait_on(record, verdict, now)
             due = min(due, deadline) if due and deadline else due or deadline
-        shelf.schedule(record, due)
+        kind_store.schedule(record, due)
         record.judged_at = now
         if (verdict, judgement.results) != (record.own, record.results):
             before = record.verdict
-            shelf.uncount(record)
+            kind_store.uncount(record)
             record.own, record.results = verdict, judgement.results
-            self._recount(shelf, record, before, now)
+            self._recount(kind_store, record, before, now)
 
     def derive(self, record: Record, verdict: Verdict | None, now: float) -> None:
         if verdict != record.derived:
-            shelf, before = self.shelves[record.group_kind], record.verdict
-            shelf.uncount(record)
+            kind_store, before = self.kind_stores[record.group_kind], record.verdict
+            kind_store.uncount(record)
             record.derived = verdict
             (self.derived.add if verdict else self.derived.discard)(record)
-            self._recount(shelf, record, before, now)
+            self._recount(kind_store, record, before, now)
 
     def remove(self, record: Record, now: float) -> None:
-        shelf = self.shelves[record.group_kind]
+        kind_store = self.kind_stores[record.group_kind]
         children = self.relations.children(record)
-        shelf.uncount(record)
-        del shelf.records[record.namespace, record.name]
+        kind_store.uncount(record)
+        del kind_store.records[record.namespace, record.name]
         self._comings_and_goings += 1
-        shelf.unwell.pop(record, None)
-        shelf.due.pop(record, None)
+        kind_store.unhealthy.pop(record, None)
+        kind_store.due.pop(record, None)
         self.derived.discard(record)
         self.has_news |= bool(record.deployed_by) or not record.was(Status.HEALTHY)
         self.journal.note(record)
         self.relations.unlink(record)
-        self._changed(shelf)
+        self._changed(kind_store)
         if record.was(Status.DEGRADED, Status.MISSING, Status.UNKNOWN) and (last := record.verdict):
             self._timeline.note(now, record.key, last.status, GONE, "")
         for child in children:
@@ -207,18 +222,18 @@ class Cluster:
     def holds(self, record: Record) -> bool:
         return self.relations.find(record.group_kind, record.namespace, record.name) is record
 
-    def drop_shelf(self, kind: GroupKind, now: float) -> None:
-        for record in list(self.shelves[kind].records.values()):
+    def drop_kind(self, kind: GroupKind, now: float) -> None:
+        for record in list(self.kind_stores[kind].records.values()):
             self.remove(record, now)
-        del self.shelves[kind]
+        del self.kind_stores[kind]
         self.revision += 1
 
     def set_provenance(self, provenance: Provenance) -> None:
         if provenance != self.provenance:
             self.provenance = provenance
             self.revision += 1
-            for shelf in self.shelves.values():
-                for record in shelf.records.values():
+            for kind_store in self.kind_stores.values():
+                for record in kind_store.records.values():
                     self._trace(record)
 
     def coverage_changed(self, now: float) -> None:
@@ -232,54 +247,56 @@ class Cluster:
             self._note_connection(before, now)
         fresh = {} if self.connection.lost else coverage.fresh_scopes()
         since = self.connection_since if self.connection.lost else now
-        for kind, shelf in self.shelves.items():
-            self._set_fresh(shelf, fresh.get(kind, frozenset()), since)
+        for kind, kind_store in self.kind_stores.items():
+            self._set_fresh(kind_store, fresh.get(kind, frozenset()), since)
         self.has_news = True
         self.revision += 1
 
-    def _note_connection(self, before: Connection, now: float) -> None:
+    def _note_connection(self, before: ConnectionState, now: float) -> None:
         if not (before.lost and self.connection.lost):
             self.connection_since = (self.heard_at or now) if self.connection.lost else now
-        if (before, self.connection) != (Connection.CONNECTING, Connection.LIVE):
+        if (before, self.connection) != (ConnectionState.CONNECTING, ConnectionState.LIVE):
             key = ObjectKey(self.name, "", "", "", self.name)
             self._timeline.note(now, key, before, self.connection, self.connection_message)
 
-    def _set_fresh(self, shelf: Shelf, fresh_in: frozenset[str], since: float) -> None:
-        if fresh_in == shelf.fresh_in:
+    def _set_fresh(self, kind_store: KindStore, fresh_in: frozenset[str], since: float) -> None:
+        if fresh_in == kind_store.fresh_in:
             return
-        shelf.fresh_in, shelf.stale_since = fresh_in, since
-        self._changed(shelf)
-        for record in shelf.records.values():
-            stale_since = shelf.staleness(record.namespace)
+        kind_store.fresh_in, kind_store.stale_since = fresh_in, since
+        self._changed(kind_store)
+        for record in kind_store.records.values():
+            stale_since = kind_store.staleness(record.namespace)
             if (stale_since is None) != (record.stale_since is None):
-                shelf.uncount(record)
+                kind_store.uncount(record)
                 # What happened meanwhile is not known.
                 record.stale_since, record.was_healthy = stale_since, False
-                self._count(shelf, record)
+                self._count(kind_store, record)
 
-    def _count(self, shelf: Shelf, record: Record) -> None:
-        shelf.count(record)
+    def _count(self, kind_store: KindStore, record: Record) -> None:
+        kind_store.count(record)
         self.journal.note(record)
 
-    def _changed(self, shelf: Shelf) -> None:
+    def _changed(self, kind_store: KindStore) -> None:
         self.revision += 1
-        shelf.revision = self.revision
+        kind_store.revision = self.revision
 
-    def _forget_history(self, shelf: Shelf, record: Record) -> None:
+    def _forget_history(self, kind_store: KindStore, record: Record) -> None:
         """The same name with a new uid is a new object."""
-        shelf.uncount(record)
+        kind_store.uncount(record)
         record.own = record.derived = record.waiting_since = None
         record.results, record.was_healthy = (), False
-        self._count(shelf, record)
+        self._count(kind_store, record)
 
-    def _recount(self, shelf: Shelf, record: Record, before: Verdict | None, now: float) -> None:
-        self._count(shelf, record)
+    def _recount(
+        self, kind_store: KindStore, record: Record, before: Verdict | None, now: float
+    ) -> None:
+        self._count(kind_store, record)
         self.revision += 1
         after = record.verdict
         if after is None or (before and before.status is after.status):
             return
         self.has_news = True
-        news = shelf.listed and self.baseline_taken and not self.static
+        news = kind_store.listed and self.baseline_taken and not self.from_files
         witnessed = news and record.stale_since is None and not (before and before.provisional)
         claimed = after.since and min(now, after.since - self.clock_skew)
         if before and witnessed:
@@ -301,8 +318,8 @@ class Cluster:
                 profile = owner.deployed_by
             if profile != record.deployed_by and record not in seen:
                 seen.add(record)
-                shelf = self.shelves[record.group_kind]
-                shelf.uncount(record)
+                kind_store = self.kind_stores[record.group_kind]
+                kind_store.uncount(record)
                 record.deployed_by = intern(profile)
-                self._count(shelf, record)
+                self._count(kind_store, record)
                 pending += self.relations.children(record)

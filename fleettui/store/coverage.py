@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from fleettui.model.objects import GroupKind, Kind
+from fleettui.model.objects import GroupKind, GroupVersionKind
 
 _is_awaited = attrgetter("awaited")
 
 
-class Connection(StrEnum):
+class ConnectionState(StrEnum):
     """Declared worst first."""
 
     UNREACHABLE = "Unreachable"
@@ -23,20 +23,20 @@ class Connection(StrEnum):
 
     @property
     def up(self) -> bool:
-        return self in (Connection.LIVE, Connection.PARTIAL)
+        return self in (ConnectionState.LIVE, ConnectionState.PARTIAL)
 
     @property
     def lost(self) -> bool:
-        return self in (Connection.UNREACHABLE, Connection.STALE)
+        return self in (ConnectionState.UNREACHABLE, ConnectionState.STALE)
 
 
-class FeedKey(NamedTuple):
-    kind: Kind
+class WatchKey(NamedTuple):
+    kind: GroupVersionKind
     namespace: str = ""  # empty for the whole cluster
     purpose: str = ""  # set if it brings something other than objects for the store
 
 
-class FeedState(Struct):
+class WatchState(Struct):
     required: bool = True  # if not, it only adds detail, and its failure is no gap
     awaited: bool = True  # it has neither finished nor failed since it was started
     listed: bool = False  # ever
@@ -65,7 +65,7 @@ class Gap(Struct, frozen=True):
 
 
 class Coverage(Struct):
-    feeds: dict[FeedKey, FeedState] = field(default_factory=dict)
+    watches: dict[WatchKey, WatchState] = field(default_factory=dict)
     other_gaps: list[Gap] = field(default_factory=list)
     discovered: bool = False
     outage: str = ""  # why nothing at all can be read
@@ -77,21 +77,21 @@ class Coverage(Struct):
     @property
     def loading(self) -> bool:
         return not self.outage and (
-            not self.discovered or any(map(_is_awaited, self.feeds.values()))
+            not self.discovered or any(map(_is_awaited, self.watches.values()))
         )
 
     @property
     def progress(self) -> tuple[int, int]:
-        return sum(not feed.awaited for feed in self.feeds.values()), len(self.feeds)
+        return sum(not watch.awaited for watch in self.watches.values()), len(self.watches)
 
     def fresh_scopes(self) -> dict[GroupKind, frozenset[str]]:
         """For each kind, the namespaces whose objects are up to date. "" stands for all."""
         verdicts: dict[GroupKind, dict[str, bool]] = defaultdict(dict)
-        for key, feed in self.feeds.items():
+        for key, watch in self.watches.items():
             if key.purpose:
                 continue
             scopes = verdicts[key.kind.group_kind]
-            scopes[key.namespace] = scopes.get(key.namespace, True) and not feed.problem
+            scopes[key.namespace] = scopes.get(key.namespace, True) and not watch.problem
         return {
             kind: frozenset(namespace for namespace, fresh in scopes.items() if fresh)
             for kind, scopes in verdicts.items()
@@ -101,22 +101,22 @@ class Coverage(Struct):
         """Where an object that is not in the store really does not exist."""
         return {
             (key.kind.group_kind, key.namespace)
-            for key, feed in self.feeds.items()
-            if feed.listed and not (feed.problem or key.purpose or self.outage)
+            for key, watch in self.watches.items()
+            if watch.listed and not (watch.problem or key.purpose or self.outage)
         }
 
     def gaps(self) -> list[Gap]:
         fresh = self.fresh_scopes()
         found: dict[GroupKind, Gap] = {}
-        for key, feed in self.feeds.items():
+        for key, watch in self.watches.items():
             kind = key.kind.group_kind
-            if feed.required and feed.problem and kind not in found:
+            if watch.required and watch.problem and kind not in found:
                 readable = tuple(sorted(fresh.get(kind, frozenset()) - {""}))
-                found[kind] = Gap(kind, feed.problem, feed.forbidden, readable)
+                found[kind] = Gap(kind, watch.problem, watch.forbidden, readable)
         return [*sorted(found.values(), key=lambda gap: gap.subject), *self.other_gaps]
 
-    def state(self) -> tuple[Connection, str]:
-        lost = Connection.STALE if self.listed else Connection.UNREACHABLE
+    def state(self) -> tuple[ConnectionState, str]:
+        lost = ConnectionState.STALE if self.listed else ConnectionState.UNREACHABLE
         if self.outage:
             return lost, self.outage
         if self.loading and self.recovering and self.listed:
@@ -124,17 +124,19 @@ class Coverage(Struct):
         if self.loading and not self.completed:
             done, total = self.progress
             listing = f"listing, {done} of {total} kinds done" if self.discovered else "connecting"
-            return Connection.CONNECTING, self.progress_note or listing
-        required = [feed for feed in self.feeds.values() if feed.required]
-        if required and all(feed.problem for feed in required):
-            if all(feed.forbidden for feed in required):
-                return Connection.UNREACHABLE, self._nothing_allowed(required[0].problem)
-            return lost, next(feed.problem for feed in required if not feed.forbidden)
+            return ConnectionState.CONNECTING, self.progress_note or listing
+        required = [watch for watch in self.watches.values() if watch.required]
+        if required and all(watch.problem for watch in required):
+            if all(watch.forbidden for watch in required):
+                return ConnectionState.UNREACHABLE, self._nothing_allowed(required[0].problem)
+            return lost, next(watch.problem for watch in required if not watch.forbidden)
         gaps = self.gaps()
-        return (Connection.PARTIAL, describe_gaps(gaps)) if gaps else (Connection.LIVE, "")
+        return (
+            (ConnectionState.PARTIAL, describe_gaps(gaps)) if gaps else (ConnectionState.LIVE, "")
+        )
 
     def _nothing_allowed(self, example: str) -> str:
-        tried = ", ".join(sorted({key.namespace for key in self.feeds} - {""}))
+        tried = ", ".join(sorted({key.namespace for key in self.watches} - {""}))
         where = f" (tried namespace {tried}; name another with -n)" if tried else ""
         return f"not allowed to read anything that is judged{where}: {example}"
 

@@ -7,8 +7,8 @@ from fleettui.analysis.node_groups.policy import NodePolicy
 from fleettui.integrations.sveltos.profiles import Profile
 from fleettui.model.objects import GroupKind, ObjectKey
 from fleettui.model.verdict import Status
-from fleettui.store.changes import Journal
-from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.changes import ChangeLog
+from fleettui.store.cluster import Cluster, ClusterIdentity
 from fleettui.store.records import Record
 from fleettui.store.shards import Shard
 from fleettui.store.timeline import Timeline
@@ -28,14 +28,14 @@ class Fleet:
         self.managed_only = managed_only  # for reports, metrics and gates; the TUI starts with it
         self.clusters: dict[str, Cluster] = {}
         self.management = ""  # the name of that cluster
-        self.members: dict[Identity, str] = {}  # the name of each cluster that it manages
+        self.members: dict[ClusterIdentity, str] = {}  # the name of each cluster that it manages
         self.shard = Shard()
-        self.roster: dict[str, Identity] = {}  # every cluster, those of other shards too
-        self.elsewhere: set[Identity] = set()  # the members that other shards watch
+        self.roster: dict[str, ClusterIdentity] = {}  # every cluster, those of other shards too
+        self.elsewhere: set[ClusterIdentity] = set()  # the members that other shards watch
         self.profiles: dict[str, Profile] = {}
         self.narrowed = False  # by namespace, kind or label
         self.timeline = Timeline()
-        self.journal = Journal()
+        self.journal = ChangeLog()
         self.rule_errors: list[str] = []
         self.notices: list[str] = []
         self._own_revision = 0
@@ -82,8 +82,8 @@ class Fleet:
 
     def short_name(self, record: Record) -> str:
         cluster = self.clusters.get(record.cluster)
-        shelf = cluster.shelves.get(record.group_kind) if cluster else None
-        return shelf.short_name if shelf else record.kind.kind.lower()
+        kind_store = cluster.kind_stores.get(record.group_kind) if cluster else None
+        return kind_store.short_name if kind_store else record.kind.kind.lower()
 
     def title(self, record: Record) -> str:
         return f"{self.short_name(record)} {record.path}"

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct, field
 
-from fleettui.model.kinds import SHORT_NAMES, spellings
+from fleettui.model.kinds import SHORT_NAMES, aliases
 from fleettui.model.objects import GroupKind
 from fleettui.model.verdict import Status
 from fleettui.store.records import Record
@@ -12,7 +12,7 @@ from fleettui.store.records import Record
 Name = tuple[str, str]  # namespace and name
 
 
-class Shelf(Struct, eq=False):
+class KindStore(Struct, eq=False):
     kind: GroupKind
     plural: str = ""
     short_names: tuple[str, ...] = ()
@@ -20,7 +20,7 @@ class Shelf(Struct, eq=False):
     # By status and by the profile that deployed them.
     counts: Counter[tuple[Status, str]] = field(default_factory=Counter)
     # Records with some result that is not Healthy. A dict, for its stable order.
-    unwell: dict[Record, None] = field(default_factory=dict)
+    unhealthy: dict[Record, None] = field(default_factory=dict)
     # When records must be judged again, with no change to prompt it.
     due: dict[Record, float] = field(default_factory=dict)
     next_due: float = float("inf")
@@ -32,8 +32,8 @@ class Shelf(Struct, eq=False):
     revision: int = 0
 
     @property
-    def spellings(self) -> frozenset[str]:
-        return spellings(self.kind, (self.plural, *self.short_names) if self.plural else ())
+    def aliases(self) -> frozenset[str]:
+        return aliases(self.kind, (self.plural, *self.short_names) if self.plural else ())
 
     @property
     def short_name(self) -> str:
@@ -57,9 +57,9 @@ class Shelf(Struct, eq=False):
             self.counts[status, record.deployed_by] += 1
         for verdict in (record.derived, record.own, *record.results):
             if verdict and verdict.status is not Status.HEALTHY:
-                self.unwell[record] = None
+                self.unhealthy[record] = None
                 return
-        self.unwell.pop(record, None)
+        self.unhealthy.pop(record, None)
 
     def schedule(self, record: Record, instant: float | None) -> None:
         if instant is None:

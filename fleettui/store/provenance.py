@@ -30,13 +30,13 @@ class Provenance(Struct):
     # A Profile's annotation omits its namespace, which is always that of the cluster object.
     profile_namespace: str = ""
 
-    def takes(self, spellings: frozenset[str]) -> bool:
-        return not self.kinds_asked or not spellings.isdisjoint(self.kinds_asked)
+    def takes(self, aliases: frozenset[str]) -> bool:
+        return not self.kinds_asked or not aliases.isdisjoint(self.kinds_asked)
 
-    def takes_all_in(self, namespace: str, spellings: frozenset[str] = frozenset()) -> bool:
+    def takes_all_in(self, namespace: str, aliases: frozenset[str] = frozenset()) -> bool:
         """Of one kind, or with no spellings of every kind. "" stands for all namespaces."""
         within = not self.namespaces_asked or namespace in self.namespaces_asked
-        return within and self.absence_counts and self.takes(spellings)
+        return within and self.absence_counts and self.takes(aliases)
 
     def deployer(self, record: Record) -> str:
         """Going by the object alone, not by its owners."""

@@ -11,7 +11,7 @@ from fleettui.model import kinds
 from fleettui.model.bodies import unpack
 from fleettui.model.objects import (
     GroupKind,
-    Kind,
+    GroupVersionKind,
     Object,
     ObjectKey,
     count_at,
@@ -34,7 +34,7 @@ class Owner(NamedTuple):
     uid: str
 
 
-class Mark(NamedTuple):
+class TrackingId(NamedTuple):
     """What the object itself says about who deployed it."""
 
     kind: str  # ClusterProfile, Profile or Helm
@@ -46,7 +46,7 @@ class Record(Struct, eq=False, gc=False):
     """Updated in place, so a record can be held on to, and compared by identity."""
 
     cluster: str
-    kind: Kind
+    kind: GroupVersionKind
     group_kind: GroupKind
     namespace: str
     name: str
@@ -58,7 +58,7 @@ class Record(Struct, eq=False, gc=False):
     deleting: bool = False
     labels: Mapping[str, str] = {}
     owner: Owner | None = None
-    mark: Mark | None = None
+    mark: TrackingId | None = None
     deployed_by: str = ""
     in_scope: bool = True  # if not, it is kept only as evidence about others
     node: str = ""
@@ -167,23 +167,23 @@ def _owner(kind: GroupKind, metadata: Any, labels: Mapping[str, str]) -> Owner |
     return _shared_owner(*[text_at(chosen, key) for key in ("apiVersion", "kind", "name", "uid")])
 
 
-def _mark(kind: GroupKind, metadata: Object) -> Mark | None:
+def _mark(kind: GroupKind, metadata: Object) -> TrackingId | None:
     annotations = metadata.get("annotations")
     if isinstance(annotations, dict) and (_OWNER_NAME in annotations or _RELEASE in annotations):
         owner_kind = text_at(annotations, "projectsveltos.io/owner-kind")
         name = text_at(annotations, _OWNER_NAME)
         if name and owner_kind in ("ClusterProfile", "Profile"):
-            return Mark(intern(owner_kind), intern(name))
+            return TrackingId(intern(owner_kind), intern(name))
         if release := text_at(annotations, _RELEASE):
             namespace = text_at(annotations, "meta.helm.sh/release-namespace")
-            return Mark("Helm", intern(release), intern(namespace))
+            return TrackingId("Helm", intern(release), intern(namespace))
     # Older Sveltos marks with an owner. Its own bookkeeping objects have one too.
     if kind.group != kinds.SVELTOS_GROUP:
         for entry in mappings_at(metadata, "ownerReferences"):
             if entry.get("kind") in ("ClusterProfile", "Profile") and text_at(
                 entry, "apiVersion"
             ).startswith(kinds.SVELTOS_GROUP):
-                return Mark(entry["kind"], text_at(entry, "name"))
+                return TrackingId(entry["kind"], text_at(entry, "name"))
     return None
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
-from fleettui.store.kind_store import Shelf
+from fleettui.store.kind_store import KindStore
 from fleettui.store.records import Record
 
 DEEPEST_CHAIN = 10  # also what ends a cycle of owners
 
 
 class Relations:
-    def __init__(self, shelves: Mapping[GroupKind, Shelf]) -> None:
-        self._shelves = shelves
+    def __init__(self, kind_stores: Mapping[GroupKind, KindStore]) -> None:
+        self._shelves = kind_stores
         # By the owner's kind and name, then by the child's namespace.
         self._children: dict[tuple[GroupKind, str], dict[str, dict[Record, None]]] = {}
         self._pods_by_node: dict[str, dict[Record, None]] = {}
@@ -34,8 +34,8 @@ class Relations:
             _discard(self._pods_by_node, record.node, record)
 
     def find(self, kind: GroupKind, namespace: str, name: str) -> Record | None:
-        shelf = self._shelves.get(kind)
-        return shelf.records.get((namespace, name)) if shelf else None
+        kind_store = self._shelves.get(kind)
+        return kind_store.records.get((namespace, name)) if kind_store else None
 
     def owner(self, record: Record) -> Record | None:
         named = record.owner

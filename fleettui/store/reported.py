@@ -7,8 +7,8 @@ from msgspec import field
 from fleettui.model.objects import GroupKind
 from fleettui.model.verdict import Status
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import Connection, Coverage, Gap
-from fleettui.store.kind_store import Shelf
+from fleettui.store.coverage import ConnectionState, Coverage, Gap
+from fleettui.store.kind_store import KindStore
 from fleettui.store.records import Record
 from fleettui.store.timeline import Timeline
 
@@ -16,29 +16,29 @@ from fleettui.store.timeline import Timeline
 class Hearsay(Coverage):
     """What the report says could be seen, as far as the report itself can be trusted."""
 
-    said: tuple[Connection, str] = (Connection.CONNECTING, "connecting")
+    said: tuple[ConnectionState, str] = (ConnectionState.CONNECTING, "connecting")
     unreadable: list[Gap] = field(default_factory=list)
-    shelves: dict[GroupKind, Shelf] = field(default_factory=dict)
+    kind_stores: dict[GroupKind, KindStore] = field(default_factory=dict)
     more_to_come: bool = True  # not so when the reports are read only once
 
     @property
     def loading(self) -> bool:
-        return self.more_to_come and self.said[0] is Connection.CONNECTING
+        return self.more_to_come and self.said[0] is ConnectionState.CONNECTING
 
     def fresh_scopes(self) -> dict[GroupKind, frozenset[str]]:
-        return dict.fromkeys(self.shelves, frozenset({""}))
+        return dict.fromkeys(self.kind_stores, frozenset({""}))
 
     def gaps(self) -> list[Gap]:
         return self.unreadable
 
-    def state(self) -> tuple[Connection, str]:
+    def state(self) -> tuple[ConnectionState, str]:
         return self.said
 
 
 class ReportedCluster(Cluster):
     def __init__(self, name: str, timeline: Timeline, now: float) -> None:
         super().__init__(name, timeline, now)
-        self.coverage = self.hearsay = Hearsay(shelves=self.shelves)
+        self.coverage = self.hearsay = Hearsay(kind_stores=self.kind_stores)
         self.omitted: Counter[Status] = Counter()  # in the summary, but not listed
         self.omitted_problems = 0
         self.summarized = False

@@ -50,7 +50,7 @@ class FleetApp(App[None], inherit_bindings=False, inherit_css=False):
         background: Callable[[], Work] | None = None,
     ) -> None:
         """`background` runs the monitor, and whatever else should last as long as the app."""
-        super().__init__(driver_class=ssh_driver(monitor.right_of_way.claim), ansi_color=True)
+        super().__init__(driver_class=ssh_driver(monitor.input_priority.claim), ansi_color=True)
         self._disable_tooltips = self._disable_notifications = True
         self.failure: BaseException | None = None
         self.session = Session(monitor, preferences, self)
@@ -130,7 +130,7 @@ class FleetApp(App[None], inherit_bindings=False, inherit_css=False):
         """At the screen's pace, not the clusters': a thousand events cost one update."""
         last_second = 0
         while True:
-            await self.session.monitor.right_of_way.give()
+            await self.session.monitor.input_priority.give()
             started = time.perf_counter()
             outdated, second = self._controller.outdated, int(time.time())
             if outdated:
@@ -166,7 +166,7 @@ class FleetApp(App[None], inherit_bindings=False, inherit_css=False):
         try:
             yield
             self._paint()
-            self.session.monitor.right_of_way.release()
+            self.session.monitor.input_priority.release()
         except Exception as failure:
             # Textual's own report would print local variables, which can hold a Secret.
             self._fail(failure)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fleettui.model.text import counted, printable
 from fleettui.model.times import format_age
 from fleettui.model.verdict import Status
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.ui.lines import Line, Span, fit, padded, width_of, with_role
 from fleettui.ui.routes import VIEWS
 from fleettui.ui.session import Session
@@ -43,16 +43,16 @@ def _clusters(session: Session, now: float) -> Iterator[_Piece]:
             )
         ],
     )
-    if states[Connection.STALE]:
-        since = min(c.connection_since for c in clusters if c.connection is Connection.STALE)
+    if states[ConnectionState.STALE]:
+        since = min(c.connection_since for c in clusters if c.connection is ConnectionState.STALE)
         yield (
             0,
             [
                 (" · ", "dim"),
-                (f"{states[Connection.STALE]} STALE {format_age(now - since)}", "bad"),
+                (f"{states[ConnectionState.STALE]} STALE {format_age(now - since)}", "bad"),
             ],
         )
-    for state in (Connection.UNREACHABLE, Connection.PARTIAL):
+    for state in (ConnectionState.UNREACHABLE, ConnectionState.PARTIAL):
         if states[state]:
             yield 0, [(" · ", "dim"), (f"{states[state]} {state.upper()}", state)]
     if loading := [each for each in clusters if session.loading and each.coverage.loading]:

@@ -25,10 +25,10 @@ class Commands:
         return Prompt(":", self._run, hint=hint, complete=self._complete)
 
     def _watched_names(self) -> set[str]:
-        shelves = {
-            s.kind: s for c in self._session.fleet.clusters.values() for s in c.shelves.values()
+        kind_stores = {
+            s.kind: s for c in self._session.fleet.clusters.values() for s in c.kind_stores.values()
         }
-        return {name for shelf in shelves.values() for name in shelf.spellings}
+        return {name for kind_store in kind_stores.values() for name in kind_store.aliases}
 
     def _run(self, text: str) -> None:
         word, *rest = text.split() or [""]
@@ -86,17 +86,28 @@ class Commands:
 
     def _options(self, head: str, word: str) -> Iterable[str]:
         monitor, clusters = self._session.monitor, self._session.fleet.clusters.values()
-        shelves = [
-            shelf for cluster in clusters for shelf in cluster.shelves.values() if shelf.counts
+        kind_stores = [
+            kind_store
+            for cluster in clusters
+            for kind_store in cluster.kind_stores.values()
+            if kind_store.counts
         ]
         if word.startswith("@"):
             return (f"@{cluster.name}" for cluster in clusters)
         if not head.strip():
             names = (
-                name for s in shelves for name in (s.short_name, s.plural or s.kind.kind.lower())
+                name
+                for s in kind_stores
+                for name in (s.short_name, s.plural or s.kind.kind.lower())
             )
             return (*names, *VIEWS, "ctx", "help", "theme", "quit")
         if head.split()[0] in _CONTEXTS:
             return monitor.kubeconfig.config.contexts if monitor.kubeconfig else ()
-        of_kind = (shelf for shelf in shelves if head.split()[0].lower() in shelf.spellings)
-        return {namespace for shelf in of_kind for namespace, _ in shelf.records if namespace}
+        of_kind = (
+            kind_store
+            for kind_store in kind_stores
+            if head.split()[0].lower() in kind_store.aliases
+        )
+        return {
+            namespace for kind_store in of_kind for namespace, _ in kind_store.records if namespace
+        }

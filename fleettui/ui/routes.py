@@ -3,7 +3,7 @@
 import time
 from importlib import import_module
 
-from fleettui.analysis.applications.status import Standing, standings_of
+from fleettui.analysis.applications.status import ApplicationStatus, standings_of
 from fleettui.analysis.diagnosis.causes import diagnose
 from fleettui.analysis.diagnosis.links import dependencies
 from fleettui.model import kinds
@@ -56,7 +56,7 @@ class Routes:
         else:
             self.view("rules")
 
-    def _standing_behind(self, problem: Problem) -> Standing | None:
+    def _standing_behind(self, problem: Problem) -> ApplicationStatus | None:
         fleet, (topic, *_, name) = self._session.fleet, problem.subject
         profile = fleet.profiles.get(name) if topic == "profile" else None
         found = standings_of(fleet, profile, time.time()) if profile else ()

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from fleettui.documents.documents import Document, ParseError, Piece
-from fleettui.model.objects import Kind, Object, name_of, text_at
+from fleettui.model.objects import GroupVersionKind, Object, name_of, text_at
 from fleettui.validate.inputs import Input, is_listed, resources_in
 from fleettui.validate.lookup import Lookup, look_up
 from fleettui.validate.options import Options
@@ -75,7 +75,7 @@ class Checker:
             result.message = f"larger than the limit of {MOST_VALUES:,} values (line {line_of(())})"
         else:
             group, _, version = version.rpartition("/")
-            self._judge(result, obj, self._look_up(Kind(group, version, kind)), line_of)
+            self._judge(result, obj, self._look_up(GroupVersionKind(group, version, kind)), line_of)
         return result
 
     def _judge(self, result: Result, obj: Object, lookup: Lookup, line_of: LineOf) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.schemas.schema import Schema
 from fleettui.validate.sources.source import SourceFailure, Target
 
@@ -16,7 +16,7 @@ class Lookup:
     warnings: tuple[str, ...] = ()
 
 
-def look_up(kind: Kind, targets: Sequence[Target], strict: bool) -> Lookup:
+def look_up(kind: GroupVersionKind, targets: Sequence[Target], strict: bool) -> Lookup:
     lookup = Lookup()
     failures: dict[str, list[str]] = {}
     gaps: dict[str, list[str]] = {}

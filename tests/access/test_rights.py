@@ -84,7 +84,7 @@ async def test_it_polls_configured_namespaces_where_it_may_only_list(
     async with watching(as_user("bob", tmp_path, gateway), clusters=clusters) as view:
         await view.shows(web="Healthy")
         await view.becomes("Partial", f"forbidden outside {namespace}: Pod")
-        await view.until(lambda: any(f.polled for f in view.cluster.coverage.feeds.values()))
+        await view.until(lambda: any(f.polled for f in view.cluster.coverage.watches.values()))
         server.delete(objects.pod("web", namespace))
         server.apply(objects.pod("next", namespace, objects.crashing()))
         await view.shows(next="Degraded")
@@ -116,7 +116,7 @@ async def test_custom_kinds_are_followed_as_they_come_and_go(server, namespace):
         server.apply(custom("Widget", namespace))
         await view.shows("Widget", one="Healthy")
         server.delete(widgets)
-        await view.until(lambda: "Widget" not in {kind.kind for kind in view.cluster.shelves})
+        await view.until(lambda: "Widget" not in {kind.kind for kind in view.cluster.kind_stores})
         await view.becomes("Live")
 
 

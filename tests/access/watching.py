@@ -64,7 +64,7 @@ async def watching_all(kubeconfig, namespace=None, kinds=("pod",), clusters=None
         contexts=tuple(files.config.contexts),
         scope=Scope((namespace,) if namespace else (), kinds),
         clusters=clusters or {},
-        attended=True,
+        interactive=True,
         timing=replace(QUICK, **timing),
     )
     async with Monitor(Fleet(), RuleLibrary(()), settings, files).running() as monitor:

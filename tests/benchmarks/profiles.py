@@ -7,11 +7,11 @@ import msgspec
 from fleettui.analysis.applications.status import standings
 from fleettui.engine.library import RuleLibrary
 from fleettui.model.bodies import pack
-from fleettui.model.objects import Kind, name_of
+from fleettui.model.objects import GroupVersionKind, name_of
 from fleettui.model.verdict import Judgement, Status, Verdict
 from fleettui.monitor.management import Management
 from fleettui.sources.settings import Scope
-from fleettui.store.cluster import NO_JUDGEMENT, Identity
+from fleettui.store.cluster import NO_JUDGEMENT, ClusterIdentity
 from fleettui.store.fleet import Fleet
 from tests.support import objects, sveltos
 
@@ -20,7 +20,9 @@ HEALTHY = Judgement((Verdict(Status.HEALTHY, "", "benchmark"),))
 
 
 def put(cluster, obj, judgement=NO_JUDGEMENT):
-    cluster.put(Kind.of(obj), name_of(obj), obj, pack(msgspec.json.encode(obj)), judgement, 0)
+    cluster.put(
+        GroupVersionKind.of(obj), name_of(obj), obj, pack(msgspec.json.encode(obj)), judgement, 0
+    )
 
 
 def add_cluster(fleet, name):
@@ -45,7 +47,7 @@ def main():
     }
     for name in (f"c{number}" for number in range(CLUSTERS)):
         cluster = add_cluster(fleet, name)
-        fleet.members[Identity("Sveltos", "fleet", name)] = name
+        fleet.members[ClusterIdentity("Sveltos", "fleet", name)] = name
         rollouts = [sveltos.Rollout(p, name, (), map(sveltos.listed, apps[p])) for p in apps]
         for obj in sveltos.provisioned(*rollouts):
             put(hub, obj)

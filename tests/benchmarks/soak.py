@@ -27,7 +27,7 @@ from fleettui.model import kinds
 from fleettui.model.objects import ObjectKey
 from fleettui.monitor.monitor import Monitor
 from fleettui.sources.settings import Settings
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.timeline import MOST_TRANSITIONS
 from fleettui.store.warnings import MOST_OBJECTS
@@ -155,7 +155,7 @@ async def soak(pipe, seconds):
 
         def matches(cluster):
             names = {record.name for record in cluster.records_of(kinds.POD)}
-            return cluster.connection is Connection.LIVE and names == expected[cluster.name]
+            return cluster.connection is ConnectionState.LIVE and names == expected[cluster.name]
 
         await eventually(lambda: all(map(matches, clusters)), 90, lambda: "the store is wrong")
         print("the store ends equal to the clusters")

@@ -8,8 +8,8 @@ import pytest
 from fleettui.analysis.problems import find_problems
 from fleettui.engine.library import RuleLibrary
 from fleettui.model import kinds
-from fleettui.model.objects import Kind, name_of
-from fleettui.monitor.evaluator import Judge
+from fleettui.model.objects import GroupVersionKind, name_of
+from fleettui.monitor.evaluator import Evaluator
 from fleettui.monitor.settling import settle, settle_for_a_screen
 from fleettui.sources.settings import Scope
 from fleettui.store.fleet import Fleet
@@ -23,7 +23,7 @@ OF_PROFILE = {"projectsveltos.io/owner-kind": "ClusterProfile", "projectsveltos.
 class World:
     def __init__(self):
         self.fleet, self.now = Fleet(), NOW
-        self._judge = Judge(RuleLibrary((), builtin=True), Scope())
+        self._judge = Evaluator(RuleLibrary((), builtin=True), Scope())
         for name in NAMES:
             self.fleet.add_cluster(name, NOW)
             self.put(name, "web", objects.running())
@@ -33,7 +33,9 @@ class World:
         pod = objects.pod(name, status=status)
         pod["metadata"]["annotations"] = annotations
         text = msgspec.json.encode(pod)
-        self._judge.stock(self.fleet.clusters[cluster], Kind.of(pod), name_of(pod), pod, text)
+        self._judge.stock(
+            self.fleet.clusters[cluster], GroupVersionKind.of(pod), name_of(pod), pod, text
+        )
 
     def churn(self):
         for name in NAMES:

@@ -2,10 +2,10 @@
 
 import pytest
 
-from fleettui.sources.inventory import Member, leads_back
+from fleettui.sources.inventory import ManagedCluster, leads_back
 from fleettui.sources.settings import ClusterSettings, Settings
-from fleettui.sources.targets import roster
-from fleettui.store.cluster import Cluster, Identity
+from fleettui.sources.targets import resolve_clusters
+from fleettui.store.cluster import Cluster, ClusterIdentity
 from fleettui.store.timeline import Timeline
 from tests.support.command import fleettui, report
 from tests.support.sveltos import resource
@@ -14,12 +14,12 @@ HUB = "https://hub.test"
 
 
 def member(name, namespace="fleet", type="Sveltos", endpoint=None):
-    return Member(Identity(type, namespace, name), {}, endpoint, "secret", "")
+    return ManagedCluster(ClusterIdentity(type, namespace, name), {}, endpoint, "secret", "")
 
 
 def seats(members, servers, **settings):
     """Beside the hub's: a context, or the reason why there is none."""
-    found = roster(["hub"], members, {"hub": HUB} | servers, "hub", Settings(**settings))
+    found = resolve_clusters(["hub"], members, {"hub": HUB} | servers, "hub", Settings(**settings))
     return {name: seat.context or seat.unreachable for name, seat in found.items() if name != "hub"}
 
 

@@ -21,19 +21,19 @@ def test_the_demo_counts_down_escalates_blocks_and_heals(tmp_path):
         assert done.returncode == 0, done.stderr
         return {(g["cluster"], g["name"]): g for g in json.loads(done.stdout)["groups"]}
 
-    def unwell(groups):
+    def unhealthy(groups):
         return {key: g["reason"] for key, g in groups.items() if g["status"] != "Healthy"}
 
     def dead_node(groups):
         return next(n for n in groups["prod-eu", "workers"]["nodes"] if n["name"] == "worker-3")
 
     opening, worst = groups_at(0), groups_at(120)
-    assert unwell(opening) == {("prod-eu", "workers"): "can lose 2 more"}
+    assert unhealthy(opening) == {("prod-eu", "workers"): "can lose 2 more"}
     assert dead_node(opening)["reason"].startswith("unhealthy in ")
     assert opening["prod-ap", "prod-ap-general"]["healthy"] == 6
-    assert unwell(worst) == {
+    assert unhealthy(worst) == {
         ("prod-eu", "workers"): "remediation allowed; can lose 2 more",
         ("prod-us", "pci"): "blocked: 1 of 3 healthy, needs 2",
     }
     assert dead_node(worst)["remediation"].startswith("step 2/2 FenceAgentsRemediation, ")
-    assert unwell(groups_at(170)) == {}
+    assert unhealthy(groups_at(170)) == {}

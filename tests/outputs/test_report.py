@@ -10,7 +10,7 @@ import yaml
 from fleettui.demo.server import SimulatedFleet
 from fleettui.outputs.documents import report_name
 from fleettui.outputs.install.texts import crds
-from fleettui.store.cluster import Identity
+from fleettui.store.cluster import ClusterIdentity
 from tests.support import objects
 from tests.support.command import entry, fleettui, report
 from tests.support.waiting import wait_for
@@ -147,11 +147,11 @@ def test_bad_usage_is_exit_2_with_nothing_on_stdout(arguments):
 
 
 def test_names_are_valid_and_stay_distinct():
-    assert report_name(Identity("Sveltos", "fleet", "prod-eu")) == "sveltos--prod-eu"
-    assert report_name(Identity("Capi", "fleet", "a.b")) == "capi--a.b"
+    assert report_name(ClusterIdentity("Sveltos", "fleet", "prod-eu")) == "sveltos--prod-eu"
+    assert report_name(ClusterIdentity("Capi", "fleet", "a.b")) == "capi--a.b"
     awkward = ["arn:aws:eks:eu:1:cluster/a", "a@b", "a_b", "A-b", "a-b", "a..b", "-", "é", "x."]
     awkward += ["x" * 300, "x" * 301]
-    names = {report_name(Identity("Kubeconfig", "", name)) for name in awkward}
+    names = {report_name(ClusterIdentity("Kubeconfig", "", name)) for name in awkward}
     assert len(names) == len(awkward)
     part = "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
     assert all(len(name) <= 253 and re.fullmatch(rf"{part}(\.{part})*", name) for name in names)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 from fleettui.model.times import parse_instant
 from tests.support.binaries import shared_data
 
@@ -27,7 +27,7 @@ def judged(file, rules):
     found = []
     for line in file.read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
-        kind = Kind.of(case["object"]).group_kind
+        kind = GroupVersionKind.of(case["object"]).group_kind
         verdict = rules.checks_for(kind, {}).judge(case["object"], NOW).verdict
         found.append((str(kind), case["status"], verdict.status.value if verdict else None))
     return found

@@ -3,7 +3,7 @@
 import pytest
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 
 READY = {"conditions": [{"type": "Ready", "status": "True"}]}
 
@@ -18,7 +18,7 @@ READY = {"conditions": [{"type": "Ready", "status": "True"}]}
 )
 def test_only_the_generic_logic_is_marked_as_inferred(api_version, kind, inferred):
     obj = {"apiVersion": api_version, "kind": kind, "status": READY}
-    checks = RuleLibrary().rules.checks_for(Kind.of(obj).group_kind, {})
+    checks = RuleLibrary().rules.checks_for(GroupVersionKind.of(obj).group_kind, {})
     assert checks.judge(obj, 0).verdict.inferred is inferred
 
 
@@ -33,5 +33,10 @@ def test_a_failure_is_found_among_thousands_of_conditions():
     members = [member(number) for number in range(400)]
     members[190]["conditions"][0] |= {"status": "False", "reason": "DiskFull", "message": "full"}
     obj = {"apiVersion": "example.com/v1", "kind": "Widget", "status": READY | {"nodes": members}}
-    verdict = RuleLibrary().rules.checks_for(Kind.of(obj).group_kind, {}).judge(obj, 0).verdict
+    verdict = (
+        RuleLibrary()
+        .rules.checks_for(GroupVersionKind.of(obj).group_kind, {})
+        .judge(obj, 0)
+        .verdict
+    )
     assert (verdict.status.value, verdict.message) == ("Degraded", "nodes: node-190: full")

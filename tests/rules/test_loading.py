@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 from tests.rules.rule_files import argocd_cm, says, thing, validation, write
 
 NOW = 1_767_236_400  # 2026-01-01T03:00:00Z
@@ -27,7 +27,9 @@ def load(*paths):
 def judge(library, obj=None, labels=None, now=NOW):
     obj = obj or thing()
     library.reload(library.stamps())
-    return library.rules.checks_for(Kind.of(obj).group_kind, labels or {}).judge(obj, now)
+    return library.rules.checks_for(GroupVersionKind.of(obj).group_kind, labels or {}).judge(
+        obj, now
+    )
 
 
 def message(library, *arguments):

@@ -3,16 +3,16 @@
 import asyncio
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.monitor.evaluator import Judge
+from fleettui.monitor.evaluator import Evaluator
 from fleettui.sources.settings import Scope
 
 
 async def test_work_gets_done_under_a_stream_of_input():
-    judge, done = Judge(RuleLibrary(builtin=False), Scope()), []
+    judge, done = Evaluator(RuleLibrary(builtin=False), Scope()), []
 
     async def move_the_mouse():
         while True:
-            judge.right_of_way.claim()
+            judge.input_priority.claim()
             await asyncio.sleep(0)
 
     moving = asyncio.create_task(move_the_mouse())

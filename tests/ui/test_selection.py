@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 from fleettui.model.verdict import Judgement, Status, Verdict
 from fleettui.query.columns import resource_columns
 from fleettui.query.filters import Filter
@@ -16,7 +16,9 @@ from tests.support import objects
 def change(fleet, rng):
     cluster = fleet.clusters[rng.choice("ab")]
     name = rng.choice(["shop", "data"]), f"p{rng.randrange(8)}"
-    kind = rng.choice([Kind("", "v1", "Pod"), Kind("apps", "v1", "Deployment")])
+    kind = rng.choice(
+        [GroupVersionKind("", "v1", "Pod"), GroupVersionKind("apps", "v1", "Deployment")]
+    )
     known, roll = cluster.relations.find(kind.group_kind, *name), rng.random()
     verdict = Verdict(rng.choice(list(Status)), rng.choice("xyz"), "rule")
     if known and roll < 0.2:

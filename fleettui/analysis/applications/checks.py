@@ -44,12 +44,12 @@ def _skipped(check: HealthCheck, why: str) -> CheckState:
 
 def _unseen(check: HealthCheck, cluster: Cluster) -> CheckState | None:
     kind, coverage = check.kind.group_kind, cluster.coverage
-    feeds = [feed for key, feed in coverage.feeds.items() if key.kind.group_kind == kind]
+    watches = [watch for key, watch in coverage.watches.items() if key.kind.group_kind == kind]
     undiscovered = any(gap.kind == (kind.group, "") for gap in coverage.other_gaps)
-    unlisted = any(feed.problem or feed.awaited for feed in feeds) if feeds else undiscovered
+    unlisted = any(watch.problem or watch.awaited for watch in watches) if watches else undiscovered
     if unlisted or not cluster.connection.up:
         return CheckState(check.name, Status.UNKNOWN, f"{kind.kind} cannot be read", blind=True)
-    return None if feeds else _skipped(check, f"{kind} is not served, or not in scope")
+    return None if watches else _skipped(check, f"{kind} is not served, or not in scope")
 
 
 def _judged(fleet: Fleet, check: HealthCheck, cluster: Cluster) -> CheckState:
@@ -61,8 +61,10 @@ def _judged(fleet: Fleet, check: HealthCheck, cluster: Cluster) -> CheckState:
         if result.rule == rule
     ]
     namespace = text_at(check.entry, "namespace")
-    shelf = cluster.shelves.get(kind)
-    if not (results or (shelf and cluster.provenance.takes_all_in(namespace, shelf.spellings))):
+    kind_store = cluster.kind_stores.get(kind)
+    if not (
+        results or (kind_store and cluster.provenance.takes_all_in(namespace, kind_store.aliases))
+    ):
         return _skipped(check, f"no {kind.kind} in scope matches")
     if not results:
         return CheckState(check.name, Status.DEGRADED, f"no {kind.kind} matches", empty=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 
 from fleettui.analysis.visibility import blind_spots, unserved
-from fleettui.integrations.sveltos.profiles import PROVISIONED, Placement
+from fleettui.integrations.sveltos.profiles import PROVISIONED, Application
 from fleettui.model import kinds
 from fleettui.model.groups import is_custom_group
 from fleettui.model.objects import GroupKind
@@ -13,7 +13,7 @@ from fleettui.store.cluster import Cluster
 from fleettui.store.coverage import Gap
 from fleettui.store.fleet import Fleet
 from fleettui.store.provenance import Listed
-from fleettui.store.records import Mark, Record
+from fleettui.store.records import Record, TrackingId
 
 # What the health of each kind also rests on.
 _BELOW = {kind: {kinds.POD} for kind in kinds.WORKLOADS} | {
@@ -25,30 +25,30 @@ _BELOW_AN_OPERATOR = {*kinds.WORKLOADS, kinds.POD}
 _BOOKS = kinds.CLUSTER_SUMMARY, kinds.CLUSTER_CONFIGURATION
 
 
-def cluster_of(fleet: Fleet, placement: Placement) -> Cluster | None:
-    return fleet.clusters.get(fleet.members.get(placement.member, ""))
+def cluster_of(fleet: Fleet, application: Application) -> Cluster | None:
+    return fleet.clusters.get(fleet.members.get(application.member, ""))
 
 
-def _clusters_touched(fleet: Fleet, placement: Placement) -> list[tuple[Cluster, bool]]:
+def _clusters_touched(fleet: Fleet, application: Application) -> list[tuple[Cluster, bool]]:
     """Where it has objects, and whether those are its local ones."""
-    management = fleet.clusters.get(fleet.management) if placement.has_local else None
-    sides = (cluster_of(fleet, placement), False), (management, True)
+    management = fleet.clusters.get(fleet.management) if application.has_local else None
+    sides = (cluster_of(fleet, application), False), (management, True)
     return [(cluster, local) for cluster, local in sides if cluster]
 
 
-def _listed(placement: Placement, local: bool) -> list[Listed]:
-    return [each.listed for each in placement.resources if each.local == local]
+def _listed(application: Application, local: bool) -> list[Listed]:
+    return [each.listed for each in application.resources if each.local == local]
 
 
-def records_of(fleet: Fleet, placement: Placement) -> list[Record]:
+def records_of(fleet: Fleet, application: Application) -> list[Record]:
     """Everything in scope that it deployed, with a verdict or without."""
     found: list[Record] = []
-    for cluster, local in _clusters_touched(fleet, placement):
+    for cluster, local in _clusters_touched(fleet, application):
         if not local:
-            found += _by_deployer(cluster).get(placement.profile, ())
-        if local or placement.profile in cluster.provenance.contested:
+            found += _by_deployer(cluster).get(application.profile, ())
+        if local or application.profile in cluster.provenance.contested:
             more = dict.fromkeys(found)
-            for each in _listed(placement, local):
+            for each in _listed(application, local):
                 if (record := cluster.relations.find(*each)) and record not in more:
                     more |= dict.fromkeys((record, *cluster.relations.descendants(record)))
             found = [record for record in more if record.in_scope]
@@ -58,8 +58,8 @@ def records_of(fleet: Fleet, placement: Placement) -> list[Record]:
 def _by_deployer(cluster: Cluster) -> Mapping[str, list[Record]]:
     def index() -> Mapping[str, list[Record]]:
         groups = defaultdict(list)
-        for shelf in cluster.shelves.values():
-            for record in shelf.records.values():
+        for kind_store in cluster.kind_stores.values():
+            for record in kind_store.records.values():
                 if record.deployed_by and record.in_scope:
                     groups[record.deployed_by].append(record)
         return groups
@@ -75,8 +75,8 @@ def calm_footprints(cluster: Cluster) -> Mapping[str, object]:
             return {}
         counts = defaultdict(list)
         unsettled = set(cluster.provenance.contested)
-        for shelf in cluster.shelves.values():
-            for (status, profile), count in shelf.counts.items():
+        for kind_store in cluster.kind_stores.values():
+            for (status, profile), count in kind_store.counts.items():
                 counts[profile].append((status, count))
                 if status not in PASSING:
                     unsettled.add(profile)
@@ -90,16 +90,16 @@ def calm_footprints(cluster: Cluster) -> Mapping[str, object]:
     return cluster.remember("calm footprints", cluster.revision, find)
 
 
-def unreadable(fleet: Fleet, placement: Placement, advisory: Container[str] = ()) -> list[str]:
+def unreadable(fleet: Fleet, application: Application, advisory: Container[str] = ()) -> list[str]:
     """Why its health cannot be told in full. What only `advisory` rules need does not count."""
-    reasons = _unreadable_books(fleet, placement)
-    if cluster_of(fleet, placement) is None:
-        return [*reasons, f"cluster {placement.member} is not in the inventory"]
-    for cluster, local in _clusters_touched(fleet, placement):
+    reasons = _unreadable_books(fleet, application)
+    if cluster_of(fleet, application) is None:
+        return [*reasons, f"cluster {application.member} is not in the inventory"]
+    for cluster, local in _clusters_touched(fleet, application):
         gaps, absent = _sight(cluster)
         if gaps or absent or not cluster.connection.up:
-            listed = _listed(placement, local)
-            hiding = (g for g in gaps if _hides(g, cluster, placement, local, advisory))
+            listed = _listed(application, local)
+            hiding = (g for g in gaps if _hides(g, cluster, application, local, advisory))
             reasons += blind_spots(cluster, hiding)
             expected = cluster.provenance.expected
             reasons += unserved(cluster, {each[0] for each in listed if each in expected})
@@ -115,10 +115,10 @@ def _sight(cluster: Cluster) -> tuple[list[Gap], list[str]]:
     )
 
 
-def _unreadable_books(fleet: Fleet, placement: Placement) -> list[str]:
-    reasons = [placement.flaw] if placement.flaw else []
+def _unreadable_books(fleet: Fleet, application: Application) -> list[str]:
+    reasons = [application.flaw] if application.flaw else []
     if management := fleet.clusters.get(fleet.management):
-        gaps, namespace = _sight(management)[0], placement.member.namespace
+        gaps, namespace = _sight(management)[0], application.member.namespace
         hiding = [gap for gap in gaps if gap.kind in _BOOKS and namespace not in gap.readable_in]
         if hiding or not management.connection.up:
             reasons += blind_spots(management, hiding)
@@ -138,18 +138,18 @@ def hides_verdicts(gap: Gap, cluster: Cluster, advisory: Container[str], profile
 
 
 def _hides(
-    gap: Gap, cluster: Cluster, placement: Placement, local: bool, advisory: Container[str]
+    gap: Gap, cluster: Cluster, application: Application, local: bool, advisory: Container[str]
 ) -> bool:
-    judged = hides_verdicts(gap, cluster, advisory, placement.profile)
+    judged = hides_verdicts(gap, cluster, advisory, application.profile)
     if gap.rules and not judged:
         return False
-    if not local and judged and (placement.releases or placement.unlisted):
+    if not local and judged and (application.releases or application.unlisted):
         return True
-    if not local and gap.kind in placement.kinds and placement.unlisted:
+    if not local and gap.kind in application.kinds and application.unlisted:
         return True
     return any(
         gap.kind in (wanted, GroupKind(wanted.group, "")) and namespace not in gap.readable_in
-        for kind, namespace, _ in _listed(placement, local)
+        for kind, namespace, _ in _listed(application, local)
         for wanted in (kind, *_below(kind))
     )
 
@@ -158,24 +158,25 @@ def _below(kind: GroupKind) -> set[GroupKind]:
     return _BELOW_AN_OPERATOR if is_custom_group(kind.group) else _BELOW.get(kind, set())
 
 
-def vanished(fleet: Fleet, placement: Placement, records: Sequence[Record]) -> list[str]:
+def vanished(fleet: Fleet, application: Application, records: Sequence[Record]) -> list[str]:
     """What Sveltos calls deployed, but has left no object to judge. `records` are its own."""
-    cluster = cluster_of(fleet, placement)
-    if placement.state != PROVISIONED or cluster is None:
+    cluster = cluster_of(fleet, application)
+    if application.state != PROVISIONED or cluster is None:
         return []
-    marks = {record.mark for record in records} if placement.releases else set()
+    marks = {record.mark for record in records} if application.releases else set()
     gone = [
         f"no object of Helm release {namespace}/{name} is found"
-        for namespace, name in sorted(placement.releases)
-        if Mark("Helm", name, namespace) not in marks and cluster.provenance.takes_all_in(namespace)
+        for namespace, name in sorted(application.releases)
+        if TrackingId("Helm", name, namespace) not in marks
+        and cluster.provenance.takes_all_in(namespace)
     ]
     return gone or (
-        [] if records or fleet.narrowed else [f"no object of {placement.profile} is found"]
+        [] if records or fleet.narrowed else [f"no object of {application.profile} is found"]
     )
 
 
-def caveats(placement: Placement) -> list[str]:
+def caveats(application: Application) -> list[str]:
     return [
         f"its ClusterConfiguration lists nothing for {feature}, so a deletion would go unnoticed"
-        for feature in placement.unlisted
+        for feature in application.unlisted
     ]

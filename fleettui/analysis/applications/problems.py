@@ -20,26 +20,28 @@ def by_profile(fleet: Fleet, cluster: Cluster, problems: Sequence[Problem]) -> I
     if cluster.name != fleet.management:
         yield from problems
         return
-    placements = {
-        placement.summary: placement
+    applications = {
+        application.summary: application
         for profile in fleet.profiles.values()
-        for placement in profile.placements.values()
+        for application in profile.applications.values()
     }
-    found = [(p, placements.get(p.records[0]) if p.records else None) for p in problems]
-    troubled = {(placement.profile, placement.member) for _, placement in found if placement}
-    for problem, placement in found:
-        if placement is None:
+    found = [(p, applications.get(p.records[0]) if p.records else None) for p in problems]
+    troubled = {
+        (application.profile, application.member) for _, application in found if application
+    }
+    for problem, application in found:
+        if application is None:
             yield problem
             continue
-        if problem.stuck and any((n, placement.member) in troubled for n in placement.waits_on):
+        if problem.stuck and any((n, application.member) in troubled for n in application.waits_on):
             continue
-        waiting = [short_name(other.profile) for other in held_up_by(fleet.profiles, placement)]
+        waiting = [short_name(other.profile) for other in held_up_by(fleet.profiles, application)]
         yield replace(
             problem,
-            identity=("profile", "", "", placement.profile, *problem.identity[4:]),
-            what=f"profile {short_name(placement.profile)}",
+            identity=("profile", "", "", application.profile, *problem.identity[4:]),
+            what=f"profile {short_name(application.profile)}",
             why=problem.why + (f"; holds up {', '.join(waiting)}" if waiting else ""),
-            clusters=(fleet.members.get(placement.member, str(placement.member)),),
+            clusters=(fleet.members.get(application.member, str(application.member)),),
             managed=True,
         )
 
@@ -69,12 +71,12 @@ def absences(fleet: Fleet, cluster: Cluster) -> Iterator[tuple[str, Status, str]
     """What is wrong with Provisioned profiles there, and has no object to show it."""
     members = [member for member, name in fleet.members.items() if name == cluster.name]
     for profile in fleet.profiles.values():
-        for placement in filter(None, map(profile.placements.get, members)):
-            if placement.state != PROVISIONED:
+        for application in filter(None, map(profile.applications.get, members)):
+            if application.state != PROVISIONED:
                 continue
             for check in check_states(fleet, profile, cluster):
                 if check.empty:
                     yield profile.name, Status.DEGRADED, f"check {check.name}: {check.message}"
-            if placement.releases and not unreadable(fleet, placement):
-                for why in vanished(fleet, placement, records_of(fleet, placement)):
+            if application.releases and not unreadable(fleet, application):
+                for why in vanished(fleet, application, records_of(fleet, application)):
                     yield profile.name, Status.UNKNOWN, why

@@ -17,7 +17,7 @@ from fleettui.analysis.applications.managed_resources import (
 )
 from fleettui.analysis.diagnosis.causes import diagnose
 from fleettui.analysis.visibility import describe_loading
-from fleettui.integrations.sveltos.profiles import PROVISIONED, Placement, Profile, short_name
+from fleettui.integrations.sveltos.profiles import PROVISIONED, Application, Profile, short_name
 from fleettui.model.text import counted
 from fleettui.model.verdict import PASSING, RANK, Status
 from fleettui.store.cluster import Cluster
@@ -38,15 +38,15 @@ class Health(Struct, frozen=True):
     note: str = ""
 
 
-class Standing(Struct, frozen=True):
+class ApplicationStatus(Struct, frozen=True):
     profile: Profile
-    placement: Placement | None  # None for a profile that matches no cluster
+    application: Application | None  # None for a profile that matches no cluster
     cluster: str
     found: Health
 
     @property
     def state(self) -> str:
-        return self.placement.state if self.placement else "-"
+        return self.application.state if self.application else "-"
 
     @property
     def health(self) -> Status | None:
@@ -58,65 +58,67 @@ class Standing(Struct, frozen=True):
         return self.state == PROVISIONED and self.health in (Status.DEGRADED, Status.MISSING)
 
 
-def standings(fleet: Fleet, now: float) -> list[Standing]:
+def standings(fleet: Fleet, now: float) -> list[ApplicationStatus]:
     return [
         each for profile in fleet.profiles.values() for each in standings_of(fleet, profile, now)
     ]
 
 
-def standings_of(fleet: Fleet, profile: Profile, now: float) -> list[Standing]:
-    found = [standing(fleet, profile, each, now) for each in profile.placements.values()]
+def standings_of(fleet: Fleet, profile: Profile, now: float) -> list[ApplicationStatus]:
+    found = [standing(fleet, profile, each, now) for each in profile.applications.values()]
     return found or [
-        Standing(profile, None, "", Health(None, Counter(), note="matches no cluster"))
+        ApplicationStatus(profile, None, "", Health(None, Counter(), note="matches no cluster"))
     ]
 
 
-def standing(fleet: Fleet, profile: Profile, placement: Placement, now: float) -> Standing:
-    cluster = cluster_of(fleet, placement)
+def standing(
+    fleet: Fleet, profile: Profile, application: Application, now: float
+) -> ApplicationStatus:
+    cluster = cluster_of(fleet, application)
     if cluster is None:
-        found = _health(fleet, profile, placement, None, now)
-        return Standing(profile, placement, str(placement.member), found)
+        found = _health(fleet, profile, application, None, now)
+        return ApplicationStatus(profile, application, str(application.member), found)
     management = fleet.clusters.get(fleet.management, cluster)
     checks = profile.spec.get("validateHealths")
-    premises = (
+    cache_key = (
         # In a large fleet, something changes in every cluster between two frames.
         (not checks and calm_footprints(cluster).get(profile.name)) or cluster.revision,
-        placement.has_local and management.revision,
+        application.has_local and management.revision,
         management.connection_message,
         cluster.tick(now, _SECONDS_BETWEEN_LOOKS),
-        placement,
+        application,
         checks,
     )
     # Emptied as profiles come and go, or those that went would stay for ever.
     known: dict[object, tuple[object, Health]]
     known = cluster.remember("health of profiles", cluster.provenance.profiles, dict)
-    key = profile.name, placement.member
-    if key not in known or known[key][0] != premises:
-        known[key] = premises, _health(fleet, profile, placement, cluster, now)
-    return Standing(profile, placement, cluster.name, known[key][1])
+    key = profile.name, application.member
+    if key not in known or known[key][0] != cache_key:
+        known[key] = cache_key, _health(fleet, profile, application, cluster, now)
+    return ApplicationStatus(profile, application, cluster.name, known[key][1])
 
 
 def _health(
-    fleet: Fleet, profile: Profile, placement: Placement, cluster: Cluster | None, now: float
+    fleet: Fleet, profile: Profile, application: Application, cluster: Cluster | None, now: float
 ) -> Health:
-    records = records_of(fleet, placement)
+    records = records_of(fleet, application)
     counts = Counter(filter(None, map(_status_of, records)))
     if cluster and cluster.coverage.loading:
         checks, blind = [], [describe_loading(cluster)]
     else:
         # Before anything is deployed, a check that finds no object says nothing.
-        begun = placement.features or records
+        begun = application.features or records
         checks = list(check_states(fleet, profile, cluster)) if cluster and begun else []
-        blind = unreadable(fleet, placement) or vanished(fleet, placement, records)
+        blind = unreadable(fleet, application) or vanished(fleet, application, records)
     statuses = {*counts, *(check.status for check in checks if check.status)}
     if blind:
         statuses.add(Status.UNKNOWN)
     # Objects without a verdict have only to exist. Suspended ones do not spoil the rest.
     if Status.HEALTHY in counts or (records and not counts):
         statuses = statuses - {Status.SUSPENDED} | {Status.HEALTHY}
-    notes = [*placement.failures, *blind]
-    if placement.waits_on:
-        notes.insert(0, f"waits on {', '.join(map(short_name, placement.waits_on))}")
+    notes = [*application.failures, *blind]
+    if application.waits_on:
+        notes.insert(0, f"waits on {', '.join(map(short_name, application.waits_on))}")
     if worst := _worst(records) if counts.keys() - PASSING else None:
         cause = diagnose(fleet.clusters[worst.cluster], worst, now)
         notes.append(f"{fleet.title(worst)}: {cause.text}")
@@ -125,7 +127,7 @@ def _health(
         for check in checks
         if check.fails and not (check.blind and blind) and not (worst and check.culprit is worst)
     ]
-    notes += caveats(placement)
+    notes += caveats(application)
     if skipped := sum(check.status is None for check in checks):
         notes.append(f"{counted(skipped, 'check')} not evaluated")
     status = min(statuses, key=RANK.__getitem__, default=None)

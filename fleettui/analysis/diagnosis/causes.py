@@ -82,8 +82,8 @@ def _suspicion(cluster: Cluster, record: Record) -> tuple[bool, int, float, str]
 
 def _only_stranded(cluster: Cluster, record: Record) -> bool:
     pods = [record] if record.group_kind == kinds.POD else cluster.relations.children(record)
-    unwell = [pod for pod in pods if not pod.was(*PASSING)]
-    return bool(unwell) and all(stranding_node(cluster, pod) for pod in unwell)
+    unhealthy = [pod for pod in pods if not pod.was(*PASSING)]
+    return bool(unhealthy) and all(stranding_node(cluster, pod) for pod in unhealthy)
 
 
 def refusal_of(cluster: Cluster, workload: Record, now: float) -> str:
@@ -92,7 +92,7 @@ def refusal_of(cluster: Cluster, workload: Record, now: float) -> str:
         return ""
     refused = (e for e in cluster.warnings.about(workload) if e.reason == "FailedCreate")
     event = next(refused, None)
-    if event is None or (now - event.at > _REFUSAL_LASTS_SECONDS and not cluster.static):
+    if event is None or (now - event.at > _REFUSAL_LASTS_SECONDS and not cluster.from_files):
         return ""
     pods = [pod for pod in cluster.relations.children(workload) if pod.group_kind == kinds.POD]
     got_through = any((pod.created or 0) > event.at for pod in pods)

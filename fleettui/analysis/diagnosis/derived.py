@@ -25,23 +25,23 @@ def derive(cluster: Cluster, now: float) -> Derived:
     """Takes time in proportion to what is unwell, not to the size of the cluster."""
     derived: Derived = {}
     history = History(cluster)
-    unwell = [record for record in cluster.unwell() if record.body]
-    for record in unwell:
+    unhealthy = [record for record in cluster.unhealthy() if record.body]
+    for record in unhealthy:
         if verdict := history.verdict(record) or _from_events(cluster, record, now):
             derived[record] = verdict
     derived.update(_stranded_pods(cluster))
-    for record in unwell:
+    for record in unhealthy:
         if record.group_kind == kinds.POD:
             _raise_to_owners(cluster, record, derived)
         elif record.group_kind == kinds.JOB and record not in derived:
             derived.update(_raise_to_schedule(cluster, record))
-    derived.update(still_growing(cluster, unwell, derived, now))
-    derived.update(idle_budgets(cluster, unwell))
+    derived.update(still_growing(cluster, unhealthy, derived, now))
+    derived.update(idle_budgets(cluster, unhealthy))
     for service in services_without_endpoints(cluster):
         verdict = service_verdict(cluster, service, derived, now)
         if verdict and service.own and RANK[verdict.status] <= RANK[service.own.status]:
             derived[service] = verdict
-    for record in unwell:
+    for record in unhealthy:
         own_checks = (r for r in record.results if r.profile and r.profile == record.deployed_by)
         current = derived.get(record) or record.own
         verdict = worst([*filter(None, [current]), *own_checks])

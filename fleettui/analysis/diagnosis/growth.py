@@ -11,10 +11,12 @@ STARTUP_SECONDS = 300  # as the Pod rule allows
 _REVISION = "deployment.kubernetes.io/revision"
 
 
-def still_growing(cluster: Cluster, unwell: list[Record], derived: Derived, now: float) -> Derived:
+def still_growing(
+    cluster: Cluster, unhealthy: list[Record], derived: Derived, now: float
+) -> Derived:
     """Workloads that have outlasted their grace, though all they lack is new and starting."""
     growing = {}
-    for workload in unwell:
+    for workload in unhealthy:
         own, ready = workload.own, workload.ready
         if not (own and ready and ready[0] and workload.group_kind in kinds.WORKLOADS):
             continue

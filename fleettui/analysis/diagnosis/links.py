@@ -103,9 +103,9 @@ class _LabelIndex:
         return [record for record, labels in fewest if selector.matches(labels)]
 
 
-def unwell_pods_selected(cluster: Cluster, record: Record) -> list[Record]:
+def unhealthy_pods_selected(cluster: Cluster, record: Record) -> list[Record]:
     def index() -> _LabelIndex:
-        pods = cluster.shelves[kinds.POD].unwell if kinds.POD in cluster.shelves else ()
+        pods = cluster.kind_stores[kinds.POD].unhealthy if kinds.POD in cluster.kind_stores else ()
         return _LabelIndex((pod, pod.labels) for pod in pods)
 
     return cluster.remember("unwell pods", cluster.revision, index).selected_by(record)
@@ -162,5 +162,5 @@ def dependencies(cluster: Cluster, record: Record) -> list[Record]:
     if kind == kinds.AUTOSCALER:
         return [target] if (target := scale_target(cluster, record)) else []
     if kind == kinds.DISRUPTION_BUDGET:
-        return unwell_pods_selected(cluster, record)
+        return unhealthy_pods_selected(cluster, record)
     return cluster.relations.children(record)

@@ -37,7 +37,7 @@ def services_without_endpoints(cluster: Cluster) -> list[Record]:
                     found.append(service)
         return found
 
-    slices = cluster.shelves.get(kinds.ENDPOINT_SLICE)
+    slices = cluster.kind_stores.get(kinds.ENDPOINT_SLICE)
     if not (slices and slices.listed and slices.fresh_in):
         return []
     revisions = cluster.revisions(kinds.SERVICE, kinds.ENDPOINT_SLICE)
@@ -64,8 +64,8 @@ def service_verdict(
     return Verdict(Status.DEGRADED, f"no ready endpoints{detail}", RULE)
 
 
-def idle_budgets(cluster: Cluster, unwell: list[Record]) -> Iterator[tuple[Record, Verdict]]:
-    for budget in unwell:
+def idle_budgets(cluster: Cluster, unhealthy: list[Record]) -> Iterator[tuple[Record, Verdict]]:
+    for budget in unhealthy:
         if budget.group_kind != kinds.DISRUPTION_BUDGET or budget.deleting:
             continue
         failing = [result for result in budget.results if result.status is not Status.HEALTHY]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from fleettui.analysis.applications.managed_resources import caveats, records_of
-from fleettui.analysis.applications.status import Standing, worst_first
+from fleettui.analysis.applications.status import ApplicationStatus, worst_first
 from fleettui.analysis.diagnosis.causes import diagnose
 from fleettui.analysis.explanation.entries import Entry, Section
-from fleettui.integrations.sveltos.profiles import FAILURES, Placement, Profile, held_up_by
+from fleettui.integrations.sveltos.profiles import FAILURES, Application, Profile, held_up_by
 from fleettui.model.verdict import PASSING
 from fleettui.query.columns import age, in_name_order
 from fleettui.query.filters import in_cluster
@@ -52,29 +52,31 @@ def _unreadable(cluster: Cluster) -> Iterator[Entry]:
     for gap in cluster.coverage.gaps():
         within = f" (read in {', '.join(gap.readable_in)})" if gap.readable_in else ""
         yield Entry(gap.subject, detail=gap.reason + within, alarming=True)
-    for key, feed in cluster.coverage.feeds.items():
-        if feed.problem and not feed.required:
-            yield Entry(key.kind.kind, detail=f"diagnosis has less to go on: {feed.problem}")
+    for key, watch in cluster.coverage.watches.items():
+        if watch.problem and not watch.required:
+            yield Entry(key.kind.kind, detail=f"diagnosis has less to go on: {watch.problem}")
 
 
 def _watched(cluster: Cluster) -> Iterator[Entry]:
-    polled = {key.kind.group_kind for key, feed in cluster.coverage.feeds.items() if feed.polled}
-    for kind, shelf in sorted(cluster.shelves.items(), key=lambda item: item[0].kind):
-        if shelf.listed:
+    polled = {
+        key.kind.group_kind for key, watch in cluster.coverage.watches.items() if watch.polled
+    }
+    for kind, kind_store in sorted(cluster.kind_stores.items(), key=lambda item: item[0].kind):
+        if kind_store.listed:
             yield Entry(
                 str(kind),
-                detail=f"{len(shelf.records):,}" + (", polled" if kind in polled else ""),
-                filter=f"{in_cluster(cluster.name)} kind:{kind}" if shelf.counts else "",
+                detail=f"{len(kind_store.records):,}" + (", polled" if kind in polled else ""),
+                filter=f"{in_cluster(cluster.name)} kind:{kind}" if kind_store.counts else "",
             )
 
 
-def explain_standing(fleet: Fleet, standing: Standing, now: float) -> list[Section]:
-    profile, placement = standing.profile, standing.placement
-    if placement is None:
+def explain_standing(fleet: Fleet, standing: ApplicationStatus, now: float) -> list[Section]:
+    profile, application = standing.profile, standing.application
+    if application is None:
         return [Section("", [Entry(profile.name, detail=standing.found.note)])]
-    said = f"on {standing.cluster}; Sveltos: {placement.state}"
-    problems = (*placement.failures, *standing.found.blind)
-    records = in_name_order(records_of(fleet, placement))
+    said = f"on {standing.cluster}; Sveltos: {application.state}"
+    problems = (*application.failures, *standing.found.blind)
+    records = in_name_order(records_of(fleet, application))
     records.sort(key=worst_first)
     resources = [
         Entry(
@@ -92,12 +94,12 @@ def explain_standing(fleet: Fleet, standing: Standing, now: float) -> list[Secti
         resources.append(Entry(f"{len(records) - MOST_RESOURCES} more", filter=where))
     headline = [Entry(profile.name, standing.health or "", said)]
     headline += [Entry(detail=problem, alarming=True) for problem in problems]
-    headline += [Entry(detail=caveat) for caveat in caveats(placement)]
+    headline += [Entry(detail=caveat) for caveat in caveats(application)]
     checks = [Entry(c.name, c.status or "", c.message) for c in standing.found.checks]
     sections = [
         Section("", headline),
-        Section("Features", list(_features(placement))),
-        Section("Dependencies", list(_dependencies(fleet, profile, placement))),
+        Section("Features", list(_features(application))),
+        Section("Dependencies", list(_dependencies(fleet, profile, application))),
         Section("Its own checks", checks),
         Section("Resources", resources or [Entry(detail="none found")]),
     ]
@@ -114,19 +116,19 @@ def _detail(fleet: Fleet, record: Record, now: float) -> str:
     return cause.text if cause and record.status not in PASSING else record.message
 
 
-def _features(placement: Placement) -> Iterator[Entry]:
-    releases = ", ".join("/".join(release) for release in sorted(placement.releases))
-    for name, state in placement.features.items():
+def _features(application: Application) -> Iterator[Entry]:
+    releases = ", ".join("/".join(release) for release in sorted(application.releases))
+    for name, state in application.features.items():
         detail = f"{state}: {releases}" if name == "Helm" and releases else state
         yield Entry(name, detail=detail, alarming=state in FAILURES)
 
 
-def _dependencies(fleet: Fleet, profile: Profile, placement: Placement) -> Iterator[Entry]:
-    member = placement.member
+def _dependencies(fleet: Fleet, profile: Profile, application: Application) -> Iterator[Entry]:
+    member = application.member
     for name in profile.depends_on:
-        theirs = fleet.profiles[name].placements.get(member) if name in fleet.profiles else None
-        waiting = name in placement.waits_on
+        theirs = fleet.profiles[name].applications.get(member) if name in fleet.profiles else None
+        waiting = name in application.waits_on
         state = theirs.state if theirs else "not on this cluster"
         yield Entry(f"{'waits on' if waiting else 'needs'} {name}", detail=state, alarming=waiting)
-    for other in held_up_by(fleet.profiles, placement):
+    for other in held_up_by(fleet.profiles, application):
         yield Entry(f"holds up {other.profile}", detail=other.state, alarming=True)

@@ -31,8 +31,8 @@ def chain_entries(fleet: Fleet, cluster: Cluster, cause: Cause) -> list[Entry]:
     root = _Builder(fleet, cluster, cause, path).branch(path[0], set())
     if profile := path[0].deployed_by or subject.deployed_by:
         known = fleet.profiles.get(profile)
-        placement = known.placements.get(cluster.identity) if known else None
-        said = f"Sveltos says {placement.state}" if placement else ""
+        application = known.applications.get(cluster.identity) if known else None
+        said = f"Sveltos says {application.state}" if application else ""
         root = _Branch(Entry(profile, detail=said, filter=f"profile:{profile}"), [root])
     return list(_flatten(root, "", ""))
 
@@ -117,7 +117,7 @@ class _Builder(Struct, frozen=True):
         kind = rest[0].kind.kind.lower()
         where = f"ns:{parent.namespace} {parent.name}"
         where = f"node:{parent.name}" if parent.group_kind == kinds.NODE else where
-        plural = self.cluster.shelves[rest[0].group_kind].plural or f"{kind}s"
+        plural = self.cluster.kind_stores[rest[0].group_kind].plural or f"{kind}s"
         name = f"{len(rest)} {'more ' * more}{plural if len(rest) > 1 else kind}"
         return Entry(
             name, detail=detail, filter=f"{in_cluster(parent.cluster)} kind:{kind} {where}"

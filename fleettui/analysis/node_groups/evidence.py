@@ -33,8 +33,8 @@ def _read(cluster: Cluster, kind: GroupKind, parse: Callable[[Object], T]) -> di
         after = {r: before[r] if bodies.get(r) is r.body else parse(r.open()) for r in records}
         return {r: r.body for r in records}, before if after == before else after
 
-    shelf = cluster.shelves.get(kind)
-    return cluster.remember(topic, shelf and shelf.revision, read)[1]
+    kind_store = cluster.kind_stores.get(kind)
+    return cluster.remember(topic, kind_store and kind_store.revision, read)[1]
 
 
 def objects(cluster: Cluster, kind: GroupKind) -> Mapping[Record, Object]:
@@ -61,13 +61,13 @@ def machines(cluster: Cluster) -> Mapping[Name, list[Facts]]:
 
 def doubt_about(cluster: Cluster, kind: GroupKind, namespace: str = "") -> Doubt | None:
     """Why the store's objects of a kind may not be all that there are, as they are now."""
-    topic, shelf = f"doubt about {kind.kind} in {namespace}", cluster.shelves.get(kind)
+    topic, kind_store = f"doubt about {kind.kind} in {namespace}", cluster.kind_stores.get(kind)
     known: Doubt | None = cluster.recall(topic)
     # An empty list ends the wait without touching any shelf.
     waiting = cluster.revision if known else None
-    state = cluster.connection, cluster.connection_message, len(cluster.coverage.feeds)
-    premises = state, shelf and shelf.revision, waiting
-    return cluster.remember(topic, premises, lambda: _doubt(cluster, kind, namespace))
+    state = cluster.connection, cluster.connection_message, len(cluster.coverage.watches)
+    cache_key = state, kind_store and kind_store.revision, waiting
+    return cluster.remember(topic, cache_key, lambda: _doubt(cluster, kind, namespace))
 
 
 def _doubt(cluster: Cluster, kind: GroupKind, namespace: str) -> Doubt | None:
@@ -76,19 +76,19 @@ def _doubt(cluster: Cluster, kind: GroupKind, namespace: str) -> Doubt | None:
         return Doubt(f"{cluster.name} is {cluster.connection.lower()}")
     if isinstance(cluster, ReportedCluster):
         return Doubt(f"a published report holds no {plural}", unwatched=True)
-    feeds = [
-        feed
-        for key, feed in coverage.feeds.items()
+    watches = [
+        watch
+        for key, watch in coverage.watches.items()
         if key.kind.group_kind == kind and not key.purpose and key.namespace in ("", namespace)
     ]
-    if any(feed.listed and not (feed.problem or feed.awaited) for feed in feeds):
+    if any(watch.listed and not (watch.problem or watch.awaited) for watch in watches):
         return None
-    if failed := next((feed for feed in feeds if feed.problem), None):
+    if failed := next((watch for watch in watches if watch.problem), None):
         why = "are forbidden" if failed.forbidden else "cannot be read"
         return Doubt(f"{plural} {why} in {cluster.name}")
-    if feeds or not coverage.discovered or (not coverage.feeds and not coverage.completed):
+    if watches or not coverage.discovered or (not coverage.watches and not coverage.completed):
         return Doubt(f"still listing {plural} in {cluster.name}", loading=True)
     if any(gap.kind == GroupKind(kind.group, "") for gap in coverage.other_gaps):
         return Doubt(f"{plural} cannot be read in {cluster.name}")
-    absent = "are not in the files" if cluster.static else f"are not watched in {cluster.name}"
+    absent = "are not in the files" if cluster.from_files else f"are not watched in {cluster.name}"
     return Doubt(f"{plural} {absent}", unwatched=True)

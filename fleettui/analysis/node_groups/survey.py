@@ -21,7 +21,7 @@ from fleettui.model.kinds import CAPI_CLUSTER, NODE
 from fleettui.model.nodes.conditions import holding, read_conditions
 from fleettui.model.nodes.facts import Facts
 from fleettui.model.objects import Object, text_at
-from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.cluster import Cluster, ClusterIdentity
 from fleettui.store.fleet import Fleet
 from fleettui.store.kind_store import Name
 from fleettui.store.node_groups import CONFIG, Doubt, NodeGroup
@@ -33,7 +33,7 @@ Renderings = Mapping[Name, tuple[Record, cozystack.Rendering]]
 
 
 class _Kept(NamedTuple):
-    premises: object
+    cache_key: object
     made: float
     expires: float
     groups: list[NodeGroup]
@@ -78,13 +78,13 @@ def checked_groups(
     fleet: Fleet, cluster: Cluster, now: float, *, of_every_shard: bool = False
 ) -> Iterator[NodeGroup]:
     """The groups whose checks live in this cluster, wherever their nodes are."""
-    if NODE_HEALTH_CHECK in cluster.shelves:
+    if NODE_HEALTH_CHECK in cluster.kind_stores:
         yield from _node_checks(cluster, now)
-    if MACHINE_HEALTH_CHECK in cluster.shelves:
+    if MACHINE_HEALTH_CHECK in cluster.kind_stores:
         rendered = renderings(cluster)
         for name, family in _families(cluster).items():
             # The shard that watches a cluster's nodes is the one to count them.
-            if of_every_shard or Identity("Capi", *name) not in fleet.elsewhere:
+            if of_every_shard or ClusterIdentity("Capi", *name) not in fleet.elsewhere:
                 yield from _machine_checks(fleet, cluster, name, family, rendered, now)
 
 
@@ -109,20 +109,20 @@ def _memory(cluster: Cluster) -> dict[Hashable, _Kept]:
 def _kept(
     cluster: Cluster,
     topic: Hashable,
-    premises: object,
+    cache_key: object,
     now: float,
     assess: Callable[[float], list[NodeGroup]],
 ) -> list[NodeGroup]:
     """`assess` is given the time by the cluster's clock."""
     memory, skew = _memory(cluster), cluster.clock_skew
     kept, there = memory.get(topic), now + skew
-    if kept is None or kept.premises != (premises, skew) or not kept.made <= now < kept.expires:
+    if kept is None or kept.cache_key != (cache_key, skew) or not kept.made <= now < kept.expires:
         groups = assess(there)
         for group in groups:
             group.skew, group.cluster = skew, group.cluster or cluster.name
             group.expires = group.next_change(there) - skew
         expires = min((group.expires for group in groups), default=inf)
-        kept = memory[topic] = _Kept((premises, skew), now, expires, groups)
+        kept = memory[topic] = _Kept((cache_key, skew), now, expires, groups)
     return kept.groups
 
 
@@ -179,7 +179,7 @@ def _machine_checks(
                 group := cluster_api.assess(check, family.machines, nodes, family.cluster, there)
             )
             group.check, group.doubt = record, doubt
-            group.cluster = home.name if home else "" if cluster.static else "/".join(name)
+            group.cluster = home.name if home else "" if cluster.from_files else "/".join(name)
             if source := rendered.get((record.namespace, record.name)):
                 cozystack.explain(group, check, source[1])
         return groups
@@ -189,21 +189,23 @@ def _machine_checks(
 
 def _home_of(fleet: Fleet, cluster: Cluster, name: Name, family: _Family) -> Cluster | None:
     """The cluster that holds these Machines' Nodes."""
-    if cluster.name == fleet.management and (member := fleet.members.get(Identity("Capi", *name))):
+    if cluster.name == fleet.management and (
+        member := fleet.members.get(ClusterIdentity("Capi", *name))
+    ):
         return fleet.clusters.get(member)
     # A cluster may manage itself, and a dump may hold both halves.
     nodes = evidence.nodes(cluster)
     for machine in family.machines:
         if node := nodes.get(machine.node_name):
             ids = node.provider_id, machine.provider_id
-            return cluster if (ids[0] == ids[1] if all(ids) else cluster.static) else None
+            return cluster if (ids[0] == ids[1] if all(ids) else cluster.from_files) else None
     return None
 
 
 def _doubt_about_machines(cluster: Cluster, namespace: str) -> Doubt | None:
     doubt = evidence.doubt_about(cluster, MACHINE_HEALTH_CHECK, namespace)
     doubt = doubt or evidence.doubt_about(cluster, MACHINE, namespace)
-    if doubt or cluster.static:
+    if doubt or cluster.from_files:
         return doubt
     return evidence.doubt_about(cluster, CAPI_CLUSTER, namespace)
 
@@ -211,7 +213,7 @@ def _doubt_about_machines(cluster: Cluster, namespace: str) -> Doubt | None:
 def _doubt_about_nodes(cluster: Cluster, home: Cluster | None, family: _Family) -> Doubt | None:
     if home:
         return evidence.doubt_about(home, NODE)
-    if not cluster.static:
+    if not cluster.from_files:
         way_in = f"pass --management {cluster.name}" if family.cluster else "it has no Cluster"
         return Doubt(f"its Nodes are not watched: {way_in}", unwatched=True)
     joined = any(machine.node_name for machine in family.machines)
@@ -245,7 +247,7 @@ def _pools(
 
 def _machines_of(fleet: Fleet, cluster: Cluster) -> tuple[Cluster | None, Sequence[Facts]]:
     """Those behind a cluster's nodes, and the cluster that holds them."""
-    if cluster.static:
+    if cluster.from_files:
         return None, [each for family in evidence.machines(cluster).values() for each in family]
     manager, identity = fleet.clusters.get(fleet.management), cluster.identity
     if manager is None or identity.type != "Capi":
@@ -260,7 +262,7 @@ def _in_scope(cluster: Cluster, group: NodeGroup) -> bool:
 
 def _unrendered(cluster: Cluster) -> Iterator[NodeGroup]:
     """Cozystack's groups for which there is no live check to be the truth."""
-    if cluster.shelves.keys().isdisjoint(COZYSTACK_KINDS):
+    if cluster.kind_stores.keys().isdisjoint(COZYSTACK_KINDS):
         return
     for (namespace, name), (record, rendering) in renderings(cluster).items():
         if cluster.relations.find(MACHINE_HEALTH_CHECK, namespace, name) is None:

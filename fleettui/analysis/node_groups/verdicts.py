@@ -20,7 +20,7 @@ _JUDGED_KINDS = (*CHECK_KINDS, *COZYSTACK_KINDS)
 
 
 class _Findings(NamedTuple):
-    premises: object
+    cache_key: object
     expires: float
     verdicts: dict[Record, Verdict]
 
@@ -29,15 +29,17 @@ def check_verdicts(fleet: Fleet, now: float) -> dict[Record, Verdict]:
     """Called many times a second, so a cluster in which nothing happened costs one comparison."""
     verdicts: dict[Record, Verdict] = {}
     for cluster in fleet.clusters.values():
-        if cluster.shelves.keys().isdisjoint(_JUDGED_KINDS):
+        if cluster.kind_stores.keys().isdisjoint(_JUDGED_KINDS):
             continue
         # Only a MachineHealthCheck depends on other clusters.
-        revision = fleet.revision if MACHINE_HEALTH_CHECK in cluster.shelves else cluster.revision
-        premises = revision, cluster.clock_skew
+        revision = (
+            fleet.revision if MACHINE_HEALTH_CHECK in cluster.kind_stores else cluster.revision
+        )
+        cache_key = revision, cluster.clock_skew
         last: _Findings | None = cluster.recall(RULE)
-        if last is None or last.premises != premises or now >= last.expires:
+        if last is None or last.cache_key != cache_key or now >= last.expires:
             last = cluster.remember(
-                RULE, (premises, now), partial(_find, fleet, cluster, premises, now)
+                RULE, (cache_key, now), partial(_find, fleet, cluster, cache_key, now)
             )
         verdicts.update(last.verdicts)
     return verdicts
@@ -49,7 +51,7 @@ def echoes_a_gap(record: Record) -> bool:
     return verdict is not None and verdict.rule == RULE and verdict.status is Status.UNKNOWN
 
 
-def _find(fleet: Fleet, cluster: Cluster, premises: object, now: float) -> _Findings:
+def _find(fleet: Fleet, cluster: Cluster, cache_key: object, now: float) -> _Findings:
     # A mistake in a check takes no nodes to see, so the shard that reports the check must find it.
     reported_here = fleet.shard.owns(cluster.name)
     groups = list(checked_groups(fleet, cluster, now, of_every_shard=reported_here))
@@ -60,7 +62,7 @@ def _find(fleet: Fleet, cluster: Cluster, premises: object, now: float) -> _Find
         # With no verdict of its own, it is out of scope or meant to be ignored.
         if verdict and record.own and not record.deleting
     }
-    return _Findings(premises, min((group.expires for group in groups), default=inf), verdicts)
+    return _Findings(cache_key, min((group.expires for group in groups), default=inf), verdicts)
 
 
 def _unrenderable(cluster: Cluster) -> dict[Record, Verdict]:

@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass
 
-from fleettui.model.objects import GroupKind, Kind, Object, mappings_at, text_at, value_at
+from fleettui.model.objects import (
+    GroupKind,
+    GroupVersionKind,
+    Object,
+    mappings_at,
+    text_at,
+    value_at,
+)
 
 CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 
@@ -11,7 +18,7 @@ CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 class ServedKind:
     """A kind in one version, with what discovery says of it."""
 
-    kind: Kind
+    kind: GroupVersionKind
     plural: str
     namespaced: bool
     short_names: tuple[str, ...] = ()
@@ -29,7 +36,7 @@ def kinds_defined_by(crd: Object) -> list[ServedKind]:
         raise ValueError("a CRD needs spec.group, spec.names.kind and spec.names.plural")
     return [
         ServedKind(
-            Kind(group, version["name"], names["kind"]),
+            GroupVersionKind(group, version["name"], names["kind"]),
             names["plural"],
             namespaced=text_at(crd, "spec", "scope") != "Cluster",
             short_names=tuple(names.get("shortNames") or ()),
@@ -45,7 +52,9 @@ def _built_in(row: str) -> ServedKind:
     api_version, kind, plural, scope, *lists = row.split()
     group, _, version = api_version.rpartition("/")
     short_names, subresources = (() if words == "-" else tuple(words.split(",")) for words in lists)
-    return ServedKind(Kind(group, version, kind), plural, scope == "ns", short_names, subresources)
+    return ServedKind(
+        GroupVersionKind(group, version, kind), plural, scope == "ns", short_names, subresources
+    )
 
 
 # API version, kind, plural, scope, short names, subresources.

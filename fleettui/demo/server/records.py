@@ -5,7 +5,7 @@ from typing import Self
 
 from msgspec import Struct, json
 
-from fleettui.model.objects import Kind, Object, labels_of, name_of, text_at
+from fleettui.model.objects import GroupVersionKind, Object, labels_of, name_of, text_at
 
 NAME_FIELDS = ("metadata.name", "metadata.namespace")
 EXTRA_FIELDS = {
@@ -50,5 +50,5 @@ class Record(Struct, frozen=True, gc=False):
         return type(self)(self.namespace, self.name, self.labels, self.fields, json.encode(content))
 
 
-def head_of(kind: Kind) -> bytes:
+def head_of(kind: GroupVersionKind) -> bytes:
     return json.encode({"kind": kind.kind, "apiVersion": kind.api_version})[:-1] + b","

@@ -14,7 +14,7 @@ from fleettui.demo.server.errors import ApiError, no_such_path
 from fleettui.demo.server.kinds import BUILT_IN_KINDS, CRD, ServedKind, kinds_defined_by
 from fleettui.demo.server.records import Record
 from fleettui.demo.server.wakeups import Wakeups
-from fleettui.model.objects import GroupKind, Kind, Object, name_of, text_at
+from fleettui.model.objects import GroupKind, GroupVersionKind, Object, name_of, text_at
 from fleettui.model.times import format_instant
 
 
@@ -44,7 +44,7 @@ class Storage:
         self._collections = {kind.kind.group_kind: Collection([kind]) for kind in BUILT_IN_KINDS}
 
     def put(self, obj: Object) -> None:
-        kind, key = Kind.of(obj), name_of(obj)
+        kind, key = GroupVersionKind.of(obj), name_of(obj)
         with self._lock:
             collection = self._collection_for(obj)
             defined = kinds_defined_by(obj) if kind.group_kind == CRD else None
@@ -63,11 +63,11 @@ class Storage:
 
     def delete(self, obj: Object) -> None:
         with self._lock:
-            collection = self._collections.get(Kind.of(obj).group_kind)
+            collection = self._collections.get(GroupVersionKind.of(obj).group_kind)
             record = collection.records.get(name_of(obj)) if collection else None
             if collection is None or record is None:
                 return
-            if Kind.of(obj).group_kind == CRD:
+            if GroupVersionKind.of(obj).group_kind == CRD:
                 self._withdraw(_kind_defined_by(record.content()))
             self._record(collection, name_of(obj), None)
 
@@ -109,7 +109,7 @@ class Storage:
             return list(newer)[::-1], self._version
 
     def _collection_for(self, obj: Object) -> Collection:
-        kind, (namespace, name) = Kind.of(obj), name_of(obj)
+        kind, (namespace, name) = GroupVersionKind.of(obj), name_of(obj)
         collection = self._collections.get(kind.group_kind)
         if collection is None or not collection.served:
             raise ValueError(f"{kind.group_kind} is not served: put its CRD first")

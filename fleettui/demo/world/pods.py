@@ -30,11 +30,11 @@ def container(name: str, image: str) -> Object:
 
 
 def pod_template(app: str, tag: str, pool: str | None = "general", **spec: object) -> Object:
-    placement = {"nodeSelector": {POOL_LABEL: pool}} if pool else {}
+    application = {"nodeSelector": {POOL_LABEL: pool}} if pool else {}
     containers = [container(app, f"{app}:{tag}")]
     return {
         "metadata": {"labels": {"app": app}},
-        "spec": {"containers": containers, "restartPolicy": "Always", **placement, **spec},
+        "spec": {"containers": containers, "restartPolicy": "Always", **application, **spec},
     }
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fleettui.engine.loading.compiler import MODULE_FOLDER
 from fleettui.engine.loading.files import read_rules, rule_files
-from fleettui.engine.loading.trees import SCRIPT_NAME, placement
+from fleettui.engine.loading.trees import SCRIPT_NAME, application
 from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.rule import Rule
 from fleettui.model.errors import InputError
@@ -65,7 +65,7 @@ def _stamps(path: Path) -> dict[Path, Hashable] | str:
     stamps: dict[Path, Hashable] = {}
     for file in files:
         stamps[file] = _stamp(file)
-        if file.name == SCRIPT_NAME and (placed := placement(file)):
+        if file.name == SCRIPT_NAME and (placed := application(file)):
             tree = placed[0]
             if tree not in modules:
                 modules[tree] = tuple(map(_stamp, sorted(tree.glob(f"{MODULE_FOLDER}/*.lua"))))

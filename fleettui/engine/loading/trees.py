@@ -54,7 +54,7 @@ def locate(file: Path) -> tuple[Path, KindPattern]:
     return folder.parent.parent, KindPattern(key.replace("_", "*"))
 
 
-def placement(file: Path) -> tuple[Path, KindPattern] | None:
+def application(file: Path) -> tuple[Path, KindPattern] | None:
     """As `locate`, but None for a script that is in no tree."""
     try:
         return locate(file)

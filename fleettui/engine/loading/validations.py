@@ -12,7 +12,7 @@ from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.validations import CelCheck, Scope, Validation
 from fleettui.model.errors import did_you_mean
 from fleettui.model.health_checks import HealthCheck
-from fleettui.model.objects import Kind, text_at
+from fleettui.model.objects import GroupVersionKind, text_at
 from fleettui.model.selectors import Operator, Requirement, Selector
 
 API_VERSIONS = ("fleettui.io/v1alpha1", "config.projectsveltos.io/v1beta1")
@@ -89,7 +89,7 @@ def _compiled(
     )
 
 
-def _kind(selector: Field) -> Kind:
+def _kind(selector: Field) -> GroupVersionKind:
     selector.required().only(("group", "version", "kind"))
     group, version = selector["group"].text(), selector["version"].text()
     kind = selector["kind"].required().text()
@@ -98,7 +98,7 @@ def _kind(selector: Field) -> Kind:
             raise selector[part].error("give group and version apart: {group: apps, version: v1}")
     if not re.fullmatch(r"[A-Z][-A-Za-z0-9]*", kind):
         raise selector["kind"].error("must be spelled as in a manifest, such as Deployment")
-    return Kind("" if group == "core" else group, version, kind)
+    return GroupVersionKind("" if group == "core" else group, version, kind)
 
 
 def read_selector(selector: Field) -> Selector:

@@ -18,7 +18,7 @@ from fleettui.model.nodes.conditions import (
 from fleettui.model.nodes.facts import Facts
 from fleettui.model.nodes.members import Countdown, Member, State
 from fleettui.model.nodes.thresholds import Threshold
-from fleettui.model.objects import Kind, Object, count_at, name_of, text_at, value_at
+from fleettui.model.objects import GroupVersionKind, Object, count_at, name_of, text_at, value_at
 from fleettui.model.selectors import Selector
 from fleettui.model.times import format_age
 from fleettui.store.node_groups import NodeGroup, Reported, Setting
@@ -113,7 +113,11 @@ def limits(check: Object) -> tuple[Threshold, float]:
 
 
 def _layout(check: Object) -> _Layout:
-    return _V1BETA1 if Kind.of(check).version in ("v1alpha3", "v1alpha4", "v1beta1") else _V1BETA2
+    return (
+        _V1BETA1
+        if GroupVersionKind.of(check).version in ("v1alpha3", "v1alpha4", "v1beta1")
+        else _V1BETA2
+    )
 
 
 def _most(spec: Any, layout: _Layout) -> Threshold:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from fleettui.analysis.applications.managed_resources import cluster_of
-from fleettui.integrations.sveltos.profiles import Placement, Profile
+from fleettui.integrations.sveltos.profiles import Application, Profile
 from fleettui.model import kinds
-from fleettui.model.objects import Kind, Object, mappings_at
+from fleettui.model.objects import GroupVersionKind, Object, mappings_at
 from fleettui.model.selectors import Selector
 from fleettui.model.text import counted
 from fleettui.store.cluster import Cluster
@@ -29,7 +29,7 @@ _SETS_STATUS = re.compile(r"""\bstatus\s*=\s*["']""")
 @dataclass(frozen=True, slots=True)
 class PortableRule:
     name: str
-    kind: Kind
+    kind: GroupVersionKind
     namespace: str
     clusters: Selector
     script: str
@@ -44,7 +44,7 @@ class Export:
 
 def export_rules(fleet: Fleet, profile: Profile, rules: Sequence[PortableRule]) -> Export:
     export = Export()
-    targets = [(p, c) for p in profile.placements.values() if (c := cluster_of(fleet, p))]
+    targets = [(p, c) for p in profile.applications.values() if (c := cluster_of(fleet, p))]
     entries = list(mappings_at(profile.spec, "validateHealths"))
     for rule in rules:
         for entry in _entries(rule, targets, export.warnings):
@@ -71,11 +71,11 @@ def _merge(entries: list[Object], entry: Object, warnings: list[str]) -> None:
 
 
 def _entries(
-    rule: PortableRule, targets: list[tuple[Placement, Cluster]], warnings: list[str]
+    rule: PortableRule, targets: list[tuple[Application, Cluster]], warnings: list[str]
 ) -> Iterator[Object]:
     features: dict[str, str] = {}  # with the API version
     cautions = []
-    for placement, cluster in targets:
+    for application, cluster in targets:
         selected = [
             r
             for r in cluster.records_of(rule.kind.group_kind)
@@ -86,9 +86,9 @@ def _entries(
                 f"Sveltos would also run it on {cluster.name}, which its clusterSelector leaves out"
             )
             continue
-        here = dict(_features(rule, placement, cluster, selected))
+        here = dict(_features(rule, application, cluster, selected))
         features |= here
-        if others := sum(record.deployed_by != placement.profile for record in selected):
+        if others := sum(record.deployed_by != application.profile for record in selected):
             objects = counted(others, f"more {rule.kind.kind} object")
             cautions.append(
                 f"Sveltos would judge {objects} on {cluster.name} that this profile did not deploy"
@@ -118,14 +118,14 @@ def _entries(
 
 
 def _features(
-    rule: PortableRule, placement: Placement, cluster: Cluster, selected: list[Record]
+    rule: PortableRule, application: Application, cluster: Cluster, selected: list[Record]
 ) -> Iterator[tuple[str, str]]:
     """A check runs after the one feature that it names, so that must be what deploys the kind."""
-    listed = {each.listed: each for each in placement.resources if not each.local}
+    listed = {each.listed: each for each in application.resources if not each.local}
     for (kind, namespace, _), each in listed.items():
         if kind == rule.kind.group_kind and rule.namespace in ("", namespace):
             yield each.feature, each.version
-    for record in (record for record in selected if record.deployed_by == placement.profile):
+    for record in (record for record in selected if record.deployed_by == application.profile):
         # From the top, as a ReplicaSet has its Deployment's annotations but not its labels.
         for each_up in reversed((record, *cluster.relations.owners(record))):
             if entry := listed.get((each_up.group_kind, each_up.namespace, each_up.name)):

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct, field
 
-from fleettui.integrations.sveltos.spec_hash import Orders, features_of, is_outdated, orders_of
+from fleettui.integrations.sveltos.spec_hash import SpecHash, features_of, is_outdated, spec_hash
 from fleettui.integrations.sveltos.summaries import (
     Deployed,
     Release,
@@ -16,7 +16,7 @@ from fleettui.integrations.sveltos.summaries import (
 from fleettui.model import kinds
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.objects import GroupKind, Object, mappings_at, text_at, value_at
-from fleettui.store.cluster import Cluster, Identity
+from fleettui.store.cluster import Cluster, ClusterIdentity
 from fleettui.store.provenance import profile_name
 from fleettui.store.records import Record
 
@@ -31,11 +31,11 @@ _UNKNOWN = "Unknown"
 _WORST_FIRST = (*FAILURES, "Removing", "AgentRemoving", "Provisioning", "Removed")
 
 
-class Placement(Struct):
+class Application(Struct):
     """One profile on one cluster."""
 
     profile: str
-    member: Identity
+    member: ClusterIdentity
     summary: Record | None = None
     state: str = _PENDING  # Sveltos' own status
     failures: Sequence[str] = ()
@@ -63,7 +63,7 @@ class Profile(Struct):
     name: str
     spec: Object = field(default_factory=dict)
     annotations: Mapping[str, object] = field(default_factory=dict)
-    placements: dict[Identity, Placement] = field(default_factory=dict)
+    applications: dict[ClusterIdentity, Application] = field(default_factory=dict)
     deleting: bool = False
     refused_checks: dict[str, str] = field(default_factory=dict)  # why, by rule name
 
@@ -73,10 +73,10 @@ class Profile(Struct):
         prefix = self.name.rpartition("/")[0]
         return [f"{prefix}/{name}" for name in names] if isinstance(names, list) else []
 
-    def on(self, member: Identity) -> Placement:
-        if member not in self.placements:
-            self.placements[member] = Placement(self.name, member)
-        return self.placements[member]
+    def on(self, member: ClusterIdentity) -> Application:
+        if member not in self.applications:
+            self.applications[member] = Application(self.name, member)
+        return self.applications[member]
 
 
 def short_name(profile: str) -> str:
@@ -130,7 +130,7 @@ class ProfileReader:
     def read(self, management: Cluster) -> dict[str, Profile]:
         records = (r for kind in SOURCES[:2] for r in management.records_of(kind))
         profiles = {profile.name: profile for profile in map(_read_profile, records)}
-        orders = {name: orders_of(name, profile.spec) for name, profile in profiles.items()}
+        orders = {name: spec_hash(name, profile.spec) for name, profile in profiles.items()}
         summaries = [pair for pair in self._summaries.of(management) if pair[1].profile]
         for record, summary in summaries:
             if (name := summary.profile) not in profiles:
@@ -140,16 +140,18 @@ class ProfileReader:
             for manifest in manifests:
                 if manifest.profile not in profiles:
                     profiles[manifest.profile] = Profile(manifest.profile)
-                placement = profiles[manifest.profile].on(manifest.member)
-                placement.resources, placement.flaw = manifest.resources, manifest.flaw
-                placement.has_local = manifest.has_local
-                placement.releases |= manifest.releases
+                application = profiles[manifest.profile].on(manifest.member)
+                application.resources, application.flaw = manifest.resources, manifest.flaw
+                application.has_local = manifest.has_local
+                application.releases |= manifest.releases
         for _, summary in summaries:
             _settle_releases(profiles[summary.profile].on(summary.member), summary)
-        if shelf := management.shelves.get(kinds.CLUSTER_SUMMARY):
-            for placement in (each for p in profiles.values() for each in p.placements.values()):
-                if shelf.staleness(placement.member.namespace) is not None:
-                    placement.state = _UNKNOWN
+        if kind_store := management.kind_stores.get(kinds.CLUSTER_SUMMARY):
+            for application in (
+                each for p in profiles.values() for each in p.applications.values()
+            ):
+                if kind_store.staleness(application.member.namespace) is not None:
+                    application.state = _UNKNOWN
         for profile in profiles.values():
             _note_dependencies(profile, profiles)
         return dict(sorted(profiles.items()))
@@ -171,16 +173,16 @@ def _read_profile(record: Record) -> Profile:
     for reference in mappings_at(obj, "status", "matchingClusters"):
         profile.on(_referred_to(reference))
     for failure in mappings_at(obj, "status", "failedClusters"):
-        placement = profile.on(_referred_to(failure.get("clusterRef")))
-        placement.state = "Failed"
-        placement.failures = [text_at(failure, "failureMessage") or "it has no ClusterSummary"]
+        application = profile.on(_referred_to(failure.get("clusterRef")))
+        application.state = "Failed"
+        application.failures = [text_at(failure, "failureMessage") or "it has no ClusterSummary"]
     return profile
 
 
-def _referred_to(reference: object) -> Identity:
+def _referred_to(reference: object) -> ClusterIdentity:
     sveltos = text_at(reference, "kind") == kinds.SVELTOS_CLUSTER.kind
     where = text_at(reference, "namespace"), text_at(reference, "name")
-    return Identity("Sveltos" if sveltos else "Capi", *where)
+    return ClusterIdentity("Sveltos" if sveltos else "Capi", *where)
 
 
 def _profile_as_copied(name: str, summary: Object) -> Profile:
@@ -189,21 +191,21 @@ def _profile_as_copied(name: str, summary: Object) -> Profile:
     return Profile(name, spec, _mapping(summary, "metadata", "annotations"))
 
 
-def _note_summary(profile: Profile, summary: Summary, record: Record, orders: Orders) -> None:
-    placement, mode = profile.on(summary.member), profile.spec.get("syncMode")
-    placement.summary, placement.failures = record, (*placement.failures, *summary.failures)
-    placement.features, placement.kinds = summary.features, summary.kinds
-    placement.releases = summary.releases
+def _note_summary(profile: Profile, summary: Summary, record: Record, orders: SpecHash) -> None:
+    application, mode = profile.on(summary.member), profile.spec.get("syncMode")
+    application.summary, application.failures = record, (*application.failures, *summary.failures)
+    application.features, application.kinds = summary.features, summary.kinds
+    application.releases = summary.releases
     if record.deleting or profile.deleting:
-        placement.state = "Removing"
+        application.state = "Removing"
     elif mode == "DryRun":
-        placement.state = mode
+        application.state = mode
     else:
         # Sveltos does not pass a OneTime profile's edits on.
-        placement.state = _state(summary, {} if mode == "OneTime" else orders)
+        application.state = _state(summary, {} if mode == "OneTime" else orders)
 
 
-def _state(summary: Summary, orders: Orders) -> str:
+def _state(summary: Summary, orders: SpecHash) -> str:
     states = set(summary.features.values()) | ({"Failed"} if summary.faulty else set())
     if not states:
         return _PENDING
@@ -217,28 +219,28 @@ def _state(summary: Summary, orders: Orders) -> str:
     return "Paused" if summary.paused else "Waiting" if summary.waiting else PROVISIONED
 
 
-def _settle_releases(placement: Placement, summary: Summary) -> None:
-    placement.releases -= summary.disowned
-    if not placement.releases and summary.features.get("Helm") == PROVISIONED:
+def _settle_releases(application: Application, summary: Summary) -> None:
+    application.releases -= summary.disowned
+    if not application.releases and summary.features.get("Helm") == PROVISIONED:
         if any("{{" in "".join(release) for release in summary.wanted):
-            placement.flaw = "Sveltos does not say which Helm releases it has installed"
+            application.flaw = "Sveltos does not say which Helm releases it has installed"
         else:
-            placement.releases = summary.wanted
+            application.releases = summary.wanted
 
 
 def _note_dependencies(profile: Profile, profiles: Mapping[str, Profile]) -> None:
-    def provisioned(name: str, member: Identity) -> bool:
-        theirs = profiles[name].placements.get(member) if name in profiles else None
+    def provisioned(name: str, member: ClusterIdentity) -> bool:
+        theirs = profiles[name].applications.get(member) if name in profiles else None
         return theirs is not None and theirs.state == PROVISIONED
 
     needed = profile.depends_on
-    for member, placement in profile.placements.items():
-        if placement.state not in (PROVISIONED, _UNKNOWN):
-            placement.waits_on = [name for name in needed if not provisioned(name, member)]
-            if placement.waits_on and placement.state == _PENDING:
-                placement.state = "Waiting"
+    for member, application in profile.applications.items():
+        if application.state not in (PROVISIONED, _UNKNOWN):
+            application.waits_on = [name for name in needed if not provisioned(name, member)]
+            if application.waits_on and application.state == _PENDING:
+                application.state = "Waiting"
 
 
-def held_up_by(profiles: Mapping[str, Profile], placement: Placement) -> list[Placement]:
-    others = (profile.placements.get(placement.member) for profile in profiles.values())
-    return [other for other in others if other and placement.profile in other.waits_on]
+def held_up_by(profiles: Mapping[str, Profile], application: Application) -> list[Application]:
+    others = (profile.applications.get(application.member) for profile in profiles.values())
+    return [other for other in others if other and application.profile in other.waits_on]

@@ -14,7 +14,7 @@ from fleettui.model.times import parse_duration
 
 FEATURES = {"policyRefs": "Resources", "helmCharts": "Helm", "kustomizationRefs": "Kustomize"}
 
-Orders = Mapping[str, int]  # a fingerprint of each field of a spec that says something
+SpecHash = Mapping[str, int]  # a fingerprint of each field of a spec that says something
 
 _WHAT = (
     *FEATURES,
@@ -28,7 +28,7 @@ _WHERE = ("clusterSelector", "clusterRefs", "setRefs")
 _DURATIONS = ("timeout", "interval")
 
 
-def orders_of(profile: str, spec: object) -> Orders:
+def spec_hash(profile: str, spec: object) -> SpecHash:
     ignored = "namespace" if profile.startswith("Profile/") else None
     return {
         key: hash(texts)
@@ -49,10 +49,10 @@ def _texts(value: object, path: tuple[object, ...], ignored: str | None) -> Iter
         yield path, value
 
 
-def features_of(orders: Orders) -> set[str]:
+def features_of(orders: SpecHash) -> set[str]:
     return {feature for key, feature in FEATURES.items() if key in orders}
 
 
-def is_outdated(copy: Orders, current: Orders) -> bool:
+def is_outdated(copy: SpecHash, current: SpecHash) -> bool:
     compared = (*_WHAT, *copy) if copy and current and copy != current else ()
     return any(copy.get(key) != current.get(key) for key in compared)

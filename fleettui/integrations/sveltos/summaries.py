@@ -5,9 +5,9 @@ from sys import intern
 
 from msgspec import Struct, field
 
-from fleettui.integrations.sveltos.spec_hash import Orders, orders_of
+from fleettui.integrations.sveltos.spec_hash import SpecHash, spec_hash
 from fleettui.model.objects import GroupKind, Object, mappings_at, text_at, value_at
-from fleettui.store.cluster import Identity
+from fleettui.store.cluster import ClusterIdentity
 from fleettui.store.provenance import Listed, profile_name
 from fleettui.store.records import Record
 
@@ -28,9 +28,9 @@ class Summary(Struct, frozen=True):
     """How far Sveltos has come with one profile on one cluster."""
 
     profile: str  # empty if the object does not say
-    member: Identity
+    member: ClusterIdentity
     features: Mapping[str, str]  # the status of each
-    orders: Orders  # from its copy of the profile's spec
+    orders: SpecHash  # from its copy of the profile's spec
     failures: tuple[str, ...]
     faulty: bool  # something has failed that no feature's status need show
     paused: bool
@@ -45,7 +45,7 @@ class Manifest(Struct):
     """What one profile has put on one cluster."""
 
     profile: str
-    member: Identity
+    member: ClusterIdentity
     resources: list[Deployed] = field(default_factory=list)
     releases: set[Release] = field(default_factory=set)
     has_local: bool = False
@@ -68,13 +68,13 @@ def read_summary(record: Record) -> Summary:
     removed = _releases(each for each in charts if each.get("helmChartAction") == "Uninstall")
     return Summary(
         profile,
-        Identity(
+        ClusterIdentity(
             text_at(spec, "clusterType").capitalize(),
             text_at(spec, "clusterNamespace") or record.namespace,
             text_at(spec, "clusterName"),
         ),
         {text_at(f, "featureID"): text_at(f, "status") or "Pending" for f in features},
-        orders_of(profile, copy),
+        spec_hash(profile, copy),
         tuple(dict.fromkeys(filter(None, messages))),
         faulty=bool(messages[0] or lost),
         paused=paused,
@@ -111,7 +111,7 @@ def _deployed_kinds(status: object) -> Iterator[GroupKind]:
 
 def read_configuration(record: Record) -> list[Manifest]:
     prefix, _, name = record.name.partition("--")
-    member = Identity(
+    member = ClusterIdentity(
         record.labels.get(f"{_LABEL}cluster-type", prefix).capitalize(),
         record.namespace,
         record.labels.get(f"{_LABEL}cluster-name", name),

@@ -1,6 +1,6 @@
 """Whether the metrics say anything yet."""
 
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 
 
@@ -9,7 +9,7 @@ def obstacles(fleet: Fleet) -> list[str]:
     found = [
         f"{cluster.name} is Connecting: {cluster.connection_message}"
         for cluster in fleet.clusters.values()
-        if cluster.connection is Connection.CONNECTING
+        if cluster.connection is ConnectionState.CONNECTING
     ]
     # With a management cluster, which shard has the live ones is chance.
     management = fleet.clusters.get(fleet.management)

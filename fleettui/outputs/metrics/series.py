@@ -18,7 +18,7 @@ from fleettui.monitor.monitor import Monitor
 from fleettui.outputs.metrics.gauge import Gauge
 from fleettui.outputs.metrics.nodes import node_group_series
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 from fleettui.store.reported import ReportedCluster
@@ -90,7 +90,7 @@ def _connections(fleet: Fleet, now: float) -> Iterator[Metric]:
         heard = cluster.connection_since if cluster.connection.lost else cluster.heard_at
         if heard and cluster.coverage.listed:
             age.add(round(max(0.0, now - heard), 3), name)
-        gaps = cluster.coverage.gaps() if cluster.connection is Connection.PARTIAL else []
+        gaps = cluster.coverage.gaps() if cluster.connection is ConnectionState.PARTIAL else []
         for gap in {gap.kind: gap for gap in gaps}.values():
             unreadable.add(1, name, *gap.kind, "forbidden" if gap.forbidden else "failing")
     yield from (up, state, age, unreadable, restarts)
@@ -117,19 +117,21 @@ def _counts(fleet: Fleet, clusters: list[Cluster], now: float) -> Iterator[Metri
         unlisted = cluster.unlisted() if isinstance(cluster, ReportedCluster) else Counter()
         for status, count in () if fleet.managed_only else unlisted.items():
             resources.add(count, cluster.name, "", "", status)
-        for kind, shelf in cluster.shelves.items():
+        for kind, kind_store in cluster.kind_stores.items():
             counts: Counter[Status] = Counter()
-            for (status, profile), count in shelf.counts.items():
+            for (status, profile), count in kind_store.counts.items():
                 if profile:
                     by_profile.setdefault(profile, Counter())[status] += count
                 if profile or not fleet.managed_only:
                     counts[status] += count
-            whole = shelf.listed and bool(shelf.fresh_in) and not (kind in unseen or unlisted)
+            whole = (
+                kind_store.listed and bool(kind_store.fresh_in) and not (kind in unseen or unlisted)
+            )
             for status, count in _with_zeros(counts, complete=whole):
                 resources.add(count, cluster.name, *kind, status)
         for profile, counts in by_profile.items():
             for status, count in _with_zeros(
-                counts, complete=cluster.connection is Connection.LIVE and not unlisted
+                counts, complete=cluster.connection is ConnectionState.LIVE and not unlisted
             ):
                 of_profiles.add(count, cluster.name, profile, status)
         if cluster.connection.up:
@@ -146,8 +148,8 @@ def _objects(fleet: Fleet, clusters: list[Cluster], detail: Detail) -> Iterator[
     health = Gauge("resource_health", "1 for an object in this status.", *labels)
     by_status: list[list[Record]] = [[] for _ in Status]
     for cluster in clusters:
-        stale = any("" not in shelf.fresh_in for shelf in cluster.shelves.values())
-        for record in cluster.judged() if detail.healthy_too or stale else cluster.unwell():
+        stale = any("" not in kind_store.fresh_in for kind_store in cluster.kind_stores.values())
+        for record in cluster.judged() if detail.healthy_too or stale else cluster.unhealthy():
             status = record.status
             wanted = record.deployed_by or not fleet.managed_only
             if status and wanted and (detail.healthy_too or status is not Status.HEALTHY):
@@ -175,8 +177,8 @@ def _profiles(fleet: Fleet, now: float) -> Iterator[Metric]:
     rows = [
         each
         for each in standings(fleet, now)
-        if each.placement
-        and each.placement.member not in fleet.elsewhere
+        if each.application
+        and each.application.member not in fleet.elsewhere
         and fleet.shard.owns(each.cluster)
     ]
     for labels in dict.fromkeys((r.cluster, r.profile.name, r.state, r.health or "") for r in rows):
@@ -188,7 +190,9 @@ def _failed_rules(clusters: list[Cluster]) -> Metric:
     """The counter of errors stands still for an object that never changes; this does not."""
     failed = Gauge("rule_failed_objects", "Objects on which a rule fails now.", "cluster", "rule")
     for cluster in clusters:
-        rules = Counter(v.rule for record in cluster.unwell() for v in record.results if v.failed)
+        rules = Counter(
+            v.rule for record in cluster.unhealthy() for v in record.results if v.failed
+        )
         for rule, count in rules.items():
             failed.add(count, cluster.name, rule)
     return failed

@@ -5,7 +5,7 @@ from fleettui.analysis.explanation.entries import Entry, Section
 from fleettui.query.columns import cluster_columns
 from fleettui.query.filters import Facets, in_cluster
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import Connection
+from fleettui.store.coverage import ConnectionState
 from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
@@ -46,7 +46,7 @@ class ClustersPage(TablePage[Cluster]):
         return self.selected.name if self.selected else ""
 
     def do_open(self) -> None:
-        if self.selected and self.selected.connection is Connection.LIVE:
+        if self.selected and self.selected.connection is ConnectionState.LIVE:
             self.session.routes.resources(in_cluster(self.selected.name))
         else:
             self.do_describe()

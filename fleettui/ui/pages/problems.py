@@ -79,8 +79,10 @@ class ProblemsPage(TablePage[Problem]):
     def facets(self) -> Facets:
         def kind_names(problem: Problem) -> frozenset[str]:
             record = problem.records[0] if problem.records else None
-            shelf = record and self.fleet.clusters[record.cluster].shelves[record.group_kind]
-            return shelf.spellings if shelf else frozenset(problem.identity[:1])
+            kind_store = (
+                record and self.fleet.clusters[record.cluster].kind_stores[record.group_kind]
+            )
+            return kind_store.aliases if kind_store else frozenset(problem.identity[:1])
 
         return Facets(
             text=lambda p: f"{p.status} {p.what} {' '.join(p.clusters)} {p.why}",
@@ -129,10 +131,13 @@ class ProblemsPage(TablePage[Problem]):
                 ),
             ]
         totals = session.totals
-        shelves = [
-            shelf for cluster in clusters for shelf in cluster.shelves.values() if shelf.counts
+        kind_stores = [
+            kind_store
+            for cluster in clusters
+            for kind_store in cluster.kind_stores.values()
+            if kind_store.counts
         ]
-        names = sorted({shelf.kind.kind for shelf in shelves})
+        names = sorted({kind_store.kind.kind for kind_store in kind_stores})
         headline = ("No problems.", "good strong")
         if session.muted:
             key = session.preferences.keymap.label("show_muted")
@@ -154,7 +159,13 @@ class ProblemsPage(TablePage[Problem]):
         if totals:
             lines += [[(checked + counts + ".", "")], [("Kinds: " + ", ".join(names), "dim")]]
         if unjudged := sorted(
-            {k.kind for c in clusters if c.static for k, s in c.shelves.items() if not s.counts}
+            {
+                k.kind
+                for c in clusters
+                if c.from_files
+                for k, s in c.kind_stores.items()
+                if not s.counts
+            }
         ):
             lines.append([("No verdict for: " + ", ".join(unjudged), "dim")])
         scope = session.monitor.settings.scope

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from fleettui.analysis.applications.status import Standing, standings, standings_of
+from fleettui.analysis.applications.status import ApplicationStatus, standings, standings_of
 from fleettui.analysis.explanation.clusters import explain_standing
 from fleettui.analysis.explanation.entries import Entry, Section
 from fleettui.analysis.visibility import describe_connection
@@ -16,31 +16,31 @@ from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 
 
-def _key(row: Standing) -> Hashable:
-    return row.profile.name, row.placement and row.placement.member
+def _key(row: ApplicationStatus) -> Hashable:
+    return row.profile.name, row.application and row.application.member
 
 
-def _urgency(row: Standing) -> tuple[bool, int]:
+def _urgency(row: ApplicationStatus) -> tuple[bool, int]:
     rank = RANK[row.health or Status.SUSPENDED]
-    if row.placement and row.state != PROVISIONED:
+    if row.application and row.state != PROVISIONED:
         rank = min(rank, RANK[Status.DEGRADED if row.state in FAILURES else Status.PROGRESSING])
     return not row.misleading, rank
 
 
-def _share(row: Standing, _: float) -> str:
+def _share(row: ApplicationStatus, _: float) -> str:
     total = row.found.counts.total()
     return f"{total - _failing(row)}/{total}" if total else ""
 
 
-def _failing(row: Standing) -> int:
+def _failing(row: ApplicationStatus) -> int:
     return sum(count for status, count in row.found.counts.items() if status not in PASSING)
 
 
-def _summary(row: Standing) -> str:
+def _summary(row: ApplicationStatus) -> str:
     return f"{PROVISIONED} but {row.health}: " * row.misleading + row.found.note
 
 
-class ProfilesPage(TablePage[Standing]):
+class ProfilesPage(TablePage[ApplicationStatus]):
     title = "Profiles"
     name_column = "PROFILE"
     tallest_row = 2
@@ -52,7 +52,7 @@ class ProfilesPage(TablePage[Standing]):
     )
 
     def __init__(self, session: Session) -> None:
-        columns: list[Column[Standing]] = [
+        columns: list[Column[ApplicationStatus]] = [
             Column("HEALTH", _urgency, lambda row, _: row.health or "-", status=True),
             Column("SVELTOS", lambda row: row.state, width=(11, 18), status=True),
             Column("PROFILE", lambda row: short_name(row.profile.name), width=(14, 48)),
@@ -62,7 +62,7 @@ class ProfilesPage(TablePage[Standing]):
         ]
         super().__init__(session, columns, "HEALTH")
 
-    def all_rows(self, now: float) -> list[Standing]:
+    def all_rows(self, now: float) -> list[ApplicationStatus]:
         return standings(self.fleet, now)
 
     def facets(self) -> Facets:
@@ -75,13 +75,13 @@ class ProfilesPage(TablePage[Standing]):
             },
         )
 
-    def key(self, row: Standing) -> Hashable:
+    def key(self, row: ApplicationStatus) -> Hashable:
         return _key(row)
 
-    def role(self, row: Standing) -> str:
+    def role(self, row: ApplicationStatus) -> str:
         return "strong" if row.misleading else ""
 
-    def preview(self, row: Standing, now: float) -> tuple[str, str]:
+    def preview(self, row: ApplicationStatus, now: float) -> tuple[str, str]:
         return row.profile.name + f" @{row.cluster}" * bool(row.cluster), _summary(row)
 
     def when_empty(self) -> list[Line]:
@@ -114,7 +114,7 @@ class ProfilePage(DocumentPage):
         ("back", "back"),
     )
 
-    def __init__(self, session: Session, standing: Standing) -> None:
+    def __init__(self, session: Session, standing: ApplicationStatus) -> None:
         super().__init__(session)
         self.title = f"{standing.profile.name} @{standing.cluster}"
         self._profile, self._key = standing.profile.name, _key(standing)

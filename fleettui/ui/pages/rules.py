@@ -64,8 +64,8 @@ def _matches(cluster: Cluster) -> Counter[tuple[str, bool]]:
     """How many objects each rule has judged, and on how many it has failed."""
     return Counter(
         (result.rule, result.failed)
-        for shelf in cluster.shelves.values()
-        for record in shelf.records.values()
+        for kind_store in cluster.kind_stores.values()
+        for record in kind_store.records.values()
         for result in record.results
     )
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Hashable
 from operator import attrgetter
 
-from fleettui.model.kinds import SHORT_NAMES, spellings
+from fleettui.model.kinds import SHORT_NAMES, aliases
 from fleettui.model.objects import GroupKind
 from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
@@ -59,7 +59,7 @@ class TimelinePage(TablePage[Transition]):
             text=lambda row: f"{row.before} {row.after} {_what(row)} {row.key.cluster} {_why(row)}",
             fields={
                 "status": lambda row: (row.after,),
-                "kind": lambda row: spellings(GroupKind(row.key.group, row.key.kind or "Cluster")),
+                "kind": lambda row: aliases(GroupKind(row.key.group, row.key.kind or "Cluster")),
                 "cluster": lambda row: (row.key.cluster,),
                 "namespace": lambda row: (row.key.namespace,),
             },

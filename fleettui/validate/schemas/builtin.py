@@ -11,7 +11,7 @@ from fleettui.validate.results import Path, Problem, Stage
 from fleettui.validate.schemas import names, server_rules
 from fleettui.validate.schemas.lists import uniqueness_check
 from fleettui.validate.schemas.schema import Checks, Findings, excuse_status
-from fleettui.validate.sources.openapi import Api, Served, reachable
+from fleettui.validate.sources.openapi import Api, ServedSchemas, reachable
 
 INTEGER_RANGES = {
     f"int{bits}": {"minimum": -(2 ** (bits - 1)), "maximum": 2 ** (bits - 1) - 1}
@@ -20,7 +20,7 @@ INTEGER_RANGES = {
 
 
 class BuiltinSchema:
-    def __init__(self, api: Api, served: Served, strict: bool) -> None:
+    def __init__(self, api: Api, served: ServedSchemas, strict: bool) -> None:
         self._served, self._definitions = served, api.definitions
         self._name_syntax = names.builtin_name_syntax(served.kind, is_bundled=bool(api.version))
         self._checks = Checks()

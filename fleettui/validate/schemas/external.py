@@ -7,7 +7,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from fleettui.model.objects import Kind, Object, value_at
+from fleettui.model.objects import GroupVersionKind, Object, value_at
 from fleettui.validate.results import Stage
 from fleettui.validate.schemas import formats, names
 from fleettui.validate.schemas.schema import Checks, Findings, UnusableSchema
@@ -19,7 +19,9 @@ _ISO_DURATION = re.compile(r"P(?=.)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?=.)(\d+H)?(\d
 
 
 class ExternalSchema:
-    def __init__(self, schema: Any, uri: str, fetch: Callable[[str], Any], kind: Kind) -> None:
+    def __init__(
+        self, schema: Any, uri: str, fetch: Callable[[str], Any], kind: GroupVersionKind
+    ) -> None:
         """`fetch` gives the schema at a URI that this one refers to."""
         self._checks = Checks()
         if not isinstance(schema, dict):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from fleettui.model.kinds import SERVICE
-from fleettui.model.objects import Kind, Object
+from fleettui.model.objects import GroupVersionKind, Object
 from fleettui.validate.results import Problem, quoted
 
 MOST_ANNOTATION_BYTES = 256 * 1024
@@ -84,7 +84,7 @@ _BUILTIN_NAMES = dict.fromkeys(_WITH_SUBDOMAIN_NAMES.split(), SUBDOMAIN) | {
 }
 
 
-def builtin_name_syntax(kind: Kind, *, is_bundled: bool) -> Syntax | None:
+def builtin_name_syntax(kind: GroupVersionKind, *, is_bundled: bool) -> Syntax | None:
     """None for a kind that is a question to the server, and so has no name."""
     if kind.kind.endswith("Review"):
         return None

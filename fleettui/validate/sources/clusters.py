@@ -7,10 +7,10 @@ from typing import Any
 
 from fleettui.kube.client import Client
 from fleettui.kube.errors import ApiError
-from fleettui.kube.exec_credentials import Logins
+from fleettui.kube.exec_credentials import ExecCredentialCache
 from fleettui.kube.kubeconfig import ContextAccess, KubeconfigFiles
 from fleettui.kube.timing import Timing
-from fleettui.model.objects import Kind, text_at, value_at
+from fleettui.model.objects import GroupVersionKind, text_at, value_at
 from fleettui.validate.options import Options
 from fleettui.validate.schemas.schema import Schema, UnusableSchema
 from fleettui.validate.sources.openapi import Api
@@ -25,11 +25,11 @@ class ClusterSource:
     failure: str = ""
     by_version: dict[str, Api | str] = field(default_factory=dict)  # text says why not
 
-    def lacks(self, kind: Kind) -> bool:
+    def lacks(self, kind: GroupVersionKind) -> bool:
         api = self.by_version.get(kind.api_version)
         return not self.failure and (api is None or (isinstance(api, Api) and not api.find(kind)))
 
-    def find(self, kind: Kind, strict: bool, notes: list[str]) -> Schema | None:
+    def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
         api = self.failure or self.by_version.get(kind.api_version)
         if isinstance(api, str):
             raise SourceFailure(f"cannot read its schemas: {api}")
@@ -43,7 +43,7 @@ class ClusterSource:
 
 
 def read_clusters(
-    options: Options, kinds: Collection[Kind], warn: Callable[[str], None]
+    options: Options, kinds: Collection[GroupVersionKind], warn: Callable[[str], None]
 ) -> list[ClusterSource]:
     files = KubeconfigFiles.find(options.kubeconfig)
     for notice in files.config.notices:
@@ -56,7 +56,7 @@ class _Reader:
     def __init__(self, files: KubeconfigFiles, groups: set[str]) -> None:
         self._files, self._groups = files, groups
         self._timing = Timing()
-        self._logins = Logins(self._timing.plugin_timeout, attended=False)
+        self._logins = ExecCredentialCache(self._timing.plugin_timeout, interactive=False)
         self._turns = asyncio.Semaphore(_CLUSTERS_AT_ONCE)
         # An address has a hash of its content in it, and most of a fleet runs the same versions.
         self._by_address: dict[str, Api] = {}

@@ -8,7 +8,14 @@ from fleettui import documents
 from fleettui.documents.documents import Piece
 from fleettui.documents.objects import read_objects
 from fleettui.model.errors import InputError
-from fleettui.model.objects import GroupKind, Kind, Object, mappings_at, text_at, value_at
+from fleettui.model.objects import (
+    GroupKind,
+    GroupVersionKind,
+    Object,
+    mappings_at,
+    text_at,
+    value_at,
+)
 from fleettui.validate.inputs import Input, readable_resources
 from fleettui.validate.schemas.custom import CustomSchema
 from fleettui.validate.schemas.schema import Schema, UnusableSchema
@@ -18,7 +25,7 @@ CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 
 _OWN_FOLDER = Path(documents.__file__).with_name("crds")
 _OWN_GROUP = "fleettui.io"
-_RULE_FILE_KIND = Kind("config.projectsveltos.io", "v1beta1", "GlobalHealthValidation")
+_RULE_FILE_KIND = GroupVersionKind("config.projectsveltos.io", "v1beta1", "GlobalHealthValidation")
 
 
 class Crds:
@@ -27,7 +34,7 @@ class Crds:
     def __init__(self, objects: Iterable[tuple[str, Object]]) -> None:
         self._specs: dict[GroupKind, tuple[str, Any]] = {}
         for file, obj in objects:
-            if Kind.of(obj).group_kind == CRD:
+            if GroupVersionKind.of(obj).group_kind == CRD:
                 spec = obj.get("spec")
                 key = GroupKind(text_at(spec, "group"), text_at(spec, "names", "kind"))
                 self._specs[key] = file, spec
@@ -48,10 +55,10 @@ class Crds:
             raise InputError(f"--crd {path} holds no CustomResourceDefinition")
         return crds
 
-    def __contains__(self, kind: Kind) -> bool:
+    def __contains__(self, kind: GroupVersionKind) -> bool:
         return kind.group_kind in self._specs
 
-    def find(self, kind: Kind, strict: bool, notes: list[str]) -> Schema | None:
+    def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
         if kind not in self:
             return None
         file, spec = self._specs[kind.group_kind]
@@ -84,9 +91,9 @@ class Crds:
 class OwnCrds:
     """fleettui's two kinds, read only if one turns up."""
 
-    def find(self, kind: Kind, strict: bool, notes: list[str]) -> Schema | None:
+    def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
         if kind == _RULE_FILE_KIND:
-            kind = Kind(_OWN_GROUP, "v1alpha1", kind.kind)
+            kind = GroupVersionKind(_OWN_GROUP, "v1alpha1", kind.kind)
         return (
             Crds.read(_OWN_FOLDER).find(kind, strict, notes) if kind.group == _OWN_GROUP else None
         )

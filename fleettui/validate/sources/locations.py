@@ -10,7 +10,7 @@ import msgspec
 
 from fleettui.documents.files import read_text
 from fleettui.model.errors import InputError, did_you_mean
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.schemas.external import ExternalSchema
 from fleettui.validate.schemas.schema import Schema, UnusableSchema
 from fleettui.validate.sources.downloads import Downloads, shown
@@ -36,7 +36,7 @@ class Location:
         if not text.partition("?")[0].endswith("json") or Path(text[:255]).is_dir():
             base = text.rstrip("/")
             self._templates = [f"{base}/{_NATIVE_LAYOUT}", f"{base}/{_CATALOG_LAYOUT}"]
-        known = self._variables(Kind("", "", ""), strict=False)
+        known = self._variables(GroupVersionKind("", "", ""), strict=False)
         for name in map(_variable_name, _ACTION.findall(text)):
             if name not in known:
                 hint = did_you_mean(name, known) or f" (known: {', '.join(known)})"
@@ -56,7 +56,7 @@ class Location:
         if not self.is_remote and not start.exists():
             yield f"{name}: {start} does not exist"
 
-    def find(self, kind: Kind, strict: bool, notes: list[str]) -> Schema | None:
+    def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
         if not all(map(_SAFE_PART.fullmatch, (kind.group or "core", kind.version, kind.kind))):
             return None
         variables = self._variables(kind, strict)
@@ -71,7 +71,7 @@ class Location:
                 notes.append(f"the schema at {shown(place)} does not compile: {error}")
         return None
 
-    def _variables(self, kind: Kind, strict: bool) -> dict[str, str]:
+    def _variables(self, kind: GroupVersionKind, strict: bool) -> dict[str, str]:
         version = self._version
         return {
             "NormalizedKubernetesVersion": version if version == "master" else f"v{version}",

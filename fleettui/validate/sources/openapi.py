@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from fleettui.model.objects import Kind, Object
+from fleettui.model.objects import GroupVersionKind, Object
 
 BUNDLE = Path(__file__).with_name("builtin.json")
 OBJECT_META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
@@ -31,8 +31,8 @@ _NOT_NEEDED = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Served:
-    kind: Kind
+class ServedSchemas:
+    kind: GroupVersionKind
     definition: str
     namespaced: bool
     has_status: bool  # as a subresource, so that an object's own status is not stored
@@ -42,13 +42,13 @@ class Served:
 class Api:
     """A `$ref` in a definition is the bare name of another."""
 
-    served: list[Served]
+    served: list[ServedSchemas]
     definitions: dict[str, Object]
     version: str = ""
 
     @classmethod
     def from_openapi(cls, documents: Iterable[Object], version: str = "") -> "Api":
-        served: list[Served] = []
+        served: list[ServedSchemas] = []
         schemas: Object = {}
         for document in documents:
             served += _served(document)
@@ -58,10 +58,10 @@ class Api:
         served.sort(key=lambda entry: entry.kind)
         return cls(served, {name: compact[name] for name in sorted(needed)}, version)
 
-    def find(self, kind: Kind) -> Served | None:
+    def find(self, kind: GroupVersionKind) -> ServedSchemas | None:
         return next((entry for entry in self.served if entry.kind == kind), None)
 
-    def is_custom(self, served: Served) -> bool:
+    def is_custom(self, served: ServedSchemas) -> bool:
         """A CRD's schema is named after its group, and refers to nothing but metadata."""
         group, version, kind = served.kind
         name = ".".join([*reversed(group.split(".")), version, kind])
@@ -92,7 +92,7 @@ def _references(schema: Any) -> set[str]:
     return set().union(*map(_references, children))
 
 
-def _served(document: Object) -> list[Served]:
+def _served(document: Object) -> list[ServedSchemas]:
     """The kinds that have a collection. Options, events of a watch and subresources have none."""
     names = {
         _kind(entry): name
@@ -100,19 +100,19 @@ def _served(document: Object) -> list[Served]:
         for entry in schema.get(_KIND, ())
     }
     paths = document.get("paths") or {}
-    served: dict[Kind, Served] = {}
+    served: dict[GroupVersionKind, ServedSchemas] = {}
     # A namespaced kind is also listed across namespaces, at a shorter path.
     for path in sorted(paths, key=len):
         operation = paths[path].get("post") or paths[path].get("get") or {}
         if "{name}" not in path and "/watch/" not in path and _KIND in operation:
             kind, has_status = _kind(operation[_KIND]), f"{path}/{{name}}/status" in paths
             if kind in names:
-                served[kind] = Served(kind, names[kind], "{namespace}" in path, has_status)
+                served[kind] = ServedSchemas(kind, names[kind], "{namespace}" in path, has_status)
     return list(served.values())
 
 
-def _kind(entry: Object) -> Kind:
-    return Kind(entry.get("group", ""), entry["version"], entry["kind"])
+def _kind(entry: Object) -> GroupVersionKind:
+    return GroupVersionKind(entry.get("group", ""), entry["version"], entry["kind"])
 
 
 def _compact(schema: Object) -> Object:

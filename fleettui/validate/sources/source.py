@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from fleettui.model.errors import did_you_mean
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.schemas.builtin import BuiltinSchema
 from fleettui.validate.schemas.custom import CustomSchema
 from fleettui.validate.schemas.schema import Schema
@@ -19,7 +19,7 @@ class SourceFailure(Exception):
 class Source(Protocol):
     """A source is sent to worker processes, so it holds no compiled schema."""
 
-    def find(self, kind: Kind, strict: bool, notes: list[str]) -> Schema | None:
+    def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
         """Adds to `notes` whatever would explain why it finds none."""
 
 
@@ -37,7 +37,7 @@ class ApiSource:
     name: str = ""
     only: frozenset[str] = field(default_factory=frozenset)  # kinds; empty for all
 
-    def find(self, kind: Kind, strict: bool, notes: list[str]) -> Schema | None:
+    def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
         if self.only and kind.kind not in self.only:
             return None
         served = self.api.find(kind)
@@ -53,7 +53,7 @@ class ApiSource:
             strict=strict,
         )
 
-    def _near_misses(self, kind: Kind) -> list[str]:
+    def _near_misses(self, kind: GroupVersionKind) -> list[str]:
         known = [served.kind for served in self.api.served]
         # Kinds have moved out of groups such as `extensions`, but never out of a custom one.
         versions = [

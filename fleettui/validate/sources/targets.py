@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from fleettui.documents.documents import Piece
-from fleettui.model.objects import Kind
+from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.inputs import Input, is_listed, readable_resources
 from fleettui.validate.options import Options
 from fleettui.validate.sources.crds import CRD, Crds, OwnCrds
@@ -46,10 +46,10 @@ def _default(version: str, downloads: Downloads) -> list[Source]:
     return [ApiSource(api, only=frozenset({CRD.kind})), Location(REGISTRY, version, downloads)]
 
 
-def _download(sources: Sequence[Source], kinds: Sequence[Kind], strict: bool) -> None:
+def _download(sources: Sequence[Source], kinds: Sequence[GroupVersionKind], strict: bool) -> None:
     """Before the workers start, so that they do not each fetch the same schema."""
 
-    def look_up(kind: Kind) -> None:
+    def look_up(kind: GroupVersionKind) -> None:
         with contextlib.suppress(SourceFailure):
             any(source.find(kind, strict, []) for source in sources)
 
@@ -75,9 +75,9 @@ def _clusters(options: Options, inputs: Sequence[Input], warn: Warn) -> list[Tar
     return [Target([one] if one.failure else [crds, one], one.name) for one in clusters]
 
 
-def _kinds(inputs: Sequence[Input], options: Options) -> list[Kind]:
+def _kinds(inputs: Sequence[Input], options: Options) -> list[GroupVersionKind]:
     pieces = (piece for piece in inputs if isinstance(piece, Piece))
-    kinds = {Kind.of(obj) for piece in pieces for obj in readable_resources(piece)}
+    kinds = {GroupVersionKind.of(obj) for piece in pieces for obj in readable_resources(piece)}
     unchecked = options.skip | options.reject
     return [
         kind
