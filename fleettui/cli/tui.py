@@ -15,15 +15,15 @@ from fleettui.model.errors import InputError
 from fleettui.model.folders import state_folder
 from fleettui.monitor.monitor import Monitor
 from fleettui.outputs.metrics.address import listen
-from fleettui.ui.keys import Keymap
 from fleettui.ui.mutes import Mutes
 from fleettui.ui.preferences import Preferences
+from fleettui.ui.views import build_keymap
 
 _PAUSE_SECONDS = 5.0
 
 
 def run_tui(config: Config) -> None:
-    keymap = Keymap(config.keys)
+    keymap = build_keymap(config.keys)
     with contextlib.ExitStack() as stack:
         listener = (
             stack.enter_context(listen(config.metrics_address)) if config.metrics_address else None

@@ -8,8 +8,8 @@ from fleettui.model.times import format_age
 from fleettui.model.verdict import Status
 from fleettui.store.coverage import ConnectionState
 from fleettui.ui.lines import Line, Span, fit, padded, width_of, with_role
-from fleettui.ui.routes import VIEWS
 from fleettui.ui.session import Session
+from fleettui.ui.views import VIEWS
 
 # A piece of the header, and how readily it gives way on a narrow screen.
 _Piece = tuple[int, Line]
@@ -98,7 +98,7 @@ def _totals(session: Session) -> Iterator[_Piece]:
 def tabs(session: Session) -> list[tuple[str, str]]:
     """Each view's id, and its text in the second line."""
     keymap = session.preferences.keymap
-    return [(name, f" {keymap.label(name)} {name.capitalize()} ") for name in VIEWS]
+    return [(view.name, f" {keymap.label(view.name)} {view.title} ") for view in VIEWS]
 
 
 def navigation(session: Session, width: int) -> Line:
@@ -106,7 +106,7 @@ def navigation(session: Session, width: int) -> Line:
     line: list[Span]
     if len(session.pages) == 1:
         line = [
-            (text, "tab" if name == session.routes.current_view else "bar dim")
+            (text, "tab" if name == session.navigator.current_view else "bar dim")
             for name, text in tabs(session)
         ]
         return [*line, (" " * (width - width_of(line)), "bar")]

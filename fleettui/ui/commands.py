@@ -5,10 +5,9 @@ from fnmatch import fnmatchcase
 
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.query.filters import in_cluster
-from fleettui.ui.pages.resources import ResourcesPage
 from fleettui.ui.prompt import Prompt
-from fleettui.ui.routes import VIEWS
 from fleettui.ui.session import Session
+from fleettui.ui.views import VIEWS_BY_NAME
 
 _ACTIONS = {"q": "quit", "q!": "quit", "quit": "quit", "help": "help", "theme": "theme"}
 _CONTEXTS = ("ctx", "context", "contexts")
@@ -32,13 +31,13 @@ class Commands:
 
     def _run(self, text: str) -> None:
         word, *rest = text.split() or [""]
-        name, routes = word.lower(), self._session.routes
+        name, navigator = word.lower(), self._session.navigator
         if name in _ACTIONS:
             self._act(_ACTIONS[name])
         elif name in _CONTEXTS:
             self._choose(rest)
-        elif name in VIEWS and not (rest and name in self._watched_names()):
-            routes.view(name)
+        elif name in VIEWS_BY_NAME and not (rest and name in self._watched_names()):
+            navigator.switch_view(name)
         elif name:
             self._show_resources([word, *rest] if name.startswith(("@", "/")) else rest, name)
 
@@ -47,7 +46,7 @@ class Commands:
         if patterns and monitor.kubeconfig:
             monitor.choose(monitor.kubeconfig.config.choose(patterns, everything=False))
         else:
-            self._session.routes.contexts()
+            self._session.navigator.open_contexts()
 
     def _show_resources(self, words: list[str], kind: str) -> None:
         terms = [] if kind.startswith(("@", "/")) or kind == "all" else [f"kind:{self._kind(kind)}"]
@@ -58,9 +57,7 @@ class Commands:
                 terms.append(word.removeprefix("/"))
             elif word not in _EVERY_NAMESPACE:
                 terms.append(f"ns:{word}")
-        page = self._session.routes.view("resources")
-        assert isinstance(page, ResourcesPage)
-        page.set_scope(" ".join(terms))
+        self._session.navigator.switch_to_resources(" ".join(terms))
 
     def _kind(self, name: str) -> str:
         if name in (watched := self._watched_names()):
@@ -68,7 +65,7 @@ class Commands:
         if name in self._session.monitor.kind_names():
             raise InputError(f"{name} is not watched: no rule covers it, or it is out of scope")
         raise InputError(
-            f"no kind or view is called {name}{did_you_mean(name, [*watched, *VIEWS])}"
+            f"no kind or view is called {name}{did_you_mean(name, [*watched, *VIEWS_BY_NAME])}"
         )
 
     def _cluster(self, pattern: str) -> str:
@@ -100,7 +97,7 @@ class Commands:
                 for s in kind_stores
                 for name in (s.short_name, s.plural or s.kind.kind.lower())
             )
-            return (*names, *VIEWS, "ctx", "help", "theme", "quit")
+            return (*names, *VIEWS_BY_NAME, "ctx", "help", "theme", "quit")
         if head.split()[0] in _CONTEXTS:
             return monitor.kubeconfig.config.contexts if monitor.kubeconfig else ()
         of_kind = (

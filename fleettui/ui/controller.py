@@ -8,12 +8,13 @@ import time
 from collections.abc import Callable
 
 from fleettui.model.errors import InputError
-from fleettui.ui import chrome
+from fleettui.ui import chrome, copying
 from fleettui.ui.commands import Commands
 from fleettui.ui.lines import Line
-from fleettui.ui.pages.page import Focus
-from fleettui.ui.routes import VIEWS, Routes
+from fleettui.ui.page import Focus
+from fleettui.ui.router import Router
 from fleettui.ui.session import Session
+from fleettui.ui.views import VIEWS, VIEWS_BY_NAME
 
 HEADER_LINES = 2
 # Ages step this far at a time: each one that ticks costs bytes on an idle SSH link.
@@ -24,8 +25,8 @@ _MOVES = frozenset({"down", "up", "top", "bottom", "page_down", "page_up"})
 class Controller:
     def __init__(self, session: Session) -> None:
         self.session = session
-        session.routes = Routes(session)
-        session.routes.view("problems")
+        session.navigator = Router(session)
+        session.navigator.switch_view(VIEWS[0].name)
         self._width = 80
         self._seen: object = None
         self._mutes_error = ""
@@ -102,8 +103,8 @@ class Controller:
             self._catch_up(rows=not action.startswith("sort"))  # sorting reads them anew
         handler: Callable[[], object] | None = getattr(session.page, f"do_{action}", None)
         try:
-            if action in VIEWS:
-                session.routes.view(action)
+            if action in VIEWS_BY_NAME:
+                session.navigator.switch_view(action)
             elif handler := handler or getattr(self, f"_do_{action}", None):
                 handler()
         except InputError as error:
@@ -120,7 +121,7 @@ class Controller:
         elif y == HEADER_LINES - 1:
             for name, text in chrome.tabs(session):
                 if 0 <= x < len(text):
-                    session.routes.view(name)
+                    session.navigator.switch_view(name)
                 x -= len(text)
         elif y >= HEADER_LINES:
             try:
@@ -149,47 +150,41 @@ class Controller:
         self.session.terminal.leave()
 
     def _do_next(self) -> None:
-        names = list(VIEWS)
-        following = names[(names.index(self.session.routes.current_view) + 1) % len(names)]
-        self.session.routes.view(following)
+        names = list(VIEWS_BY_NAME)
+        following = names[(names.index(self.session.navigator.current_view) + 1) % len(names)]
+        self.session.navigator.switch_view(following)
 
     def _do_describe(self) -> None:
-        self.session.routes.describe(self._selected(self.session.page.focus).record)
+        self.session.navigator.open_describe(self._selected(self.session.page.focus).record)
 
     def _do_yaml(self) -> None:
-        self.session.routes.yaml(self._selected(self.session.page.subject).record)
+        self.session.navigator.open_yaml(self._selected(self.session.page.subject).record)
 
     def _do_events(self) -> None:
-        self.session.routes.events(self._selected(self.session.page.subject).record)
+        self.session.navigator.open_events(self._selected(self.session.page.subject).record)
 
     def _do_logs(self) -> None:
-        self.session.routes.logs(self._selected(self.session.page.focus))
+        self.session.navigator.open_logs(self._selected(self.session.page.focus))
 
     def _do_previous_logs(self) -> None:
-        self.session.routes.logs(self._selected(self.session.page.focus), previous=True)
+        self.session.navigator.open_logs(self._selected(self.session.page.focus), previous=True)
 
     def _do_command(self) -> None:
         self.session.prompt = Commands(self.session, self.act).prompt()
 
     def _do_contexts(self) -> None:
-        self.session.routes.contexts()
+        self.session.navigator.open_contexts()
 
     def _do_managed_only(self) -> None:
         self.session.managed_only = not self.session.managed_only
 
     def _do_copy_name(self) -> None:
-        from fleettui.ui import copying
-
         copying.copy(self.session, copying.name(self.session), self._width)
 
     def _do_copy_command(self) -> None:
-        from fleettui.ui import copying
-
         copying.copy(self.session, copying.kubectl_command(self.session), self._width)
 
     def _do_copy_summary(self) -> None:
-        from fleettui.ui import copying
-
         copying.copy(self.session, copying.summary(self.session), self._width)
 
     def _do_mute(self) -> None:
@@ -205,9 +200,7 @@ class Controller:
         self.session.terminal.apply_theme()
 
     def _do_help(self) -> None:
-        from fleettui.ui.pages.help import HelpPage
-
-        self.session.push(HelpPage(self.session))
+        self.session.navigator.open_help()
 
 
 def _stepped_time() -> float:

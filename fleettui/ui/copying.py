@@ -10,7 +10,6 @@ from fleettui.model.text import printable
 from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.logs import LogsPage
 from fleettui.ui.pages.objects import YamlPage
-from fleettui.ui.pages.text import TextPage
 from fleettui.ui.session import Session
 
 
@@ -20,7 +19,7 @@ def copy(session: Session, text: str, width: int) -> None:
     session.terminal.copy_to_clipboard(text)
     if "\n" in text or len(text) > width - len(" copied: "):
         caption = "Copied. If your terminal ignores that, select it with Shift held"
-        session.push(TextPage(session, "copied", text, caption))
+        session.navigator.open_text("copied", text, caption=caption)
     else:
         session.say(f"copied: {text}")
 

@@ -1,5 +1,7 @@
 """Every key, declared once. The footer, the help and remapping all read this."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from fleettui.documents.fields import Field
@@ -12,18 +14,21 @@ _NAMED_KEYS = frozenset(
 _ALWAYS_QUITS = "ctrl+c"
 
 
-class Action(Struct, frozen=True):
-    id: str
+class Binding(Struct, frozen=True):
+    action: str
     keys: tuple[str, ...]
     help: str
     group: str
 
 
-def _group(title: str, *actions: tuple[str, str, str]) -> list[Action]:
-    return [Action(name, tuple(keys.split()), text, title) for name, keys, text in actions]
+def _group(title: str, *actions: tuple[str, str, str]) -> list[Binding]:
+    return [
+        Binding(name, keys=tuple(keys.split()), help=text, group=title)
+        for name, keys, text in actions
+    ]
 
 
-ACTIONS = (
+BINDINGS = (
     *_group(
         "Move",
         ("down", "j down", "down"),
@@ -76,26 +81,17 @@ ACTIONS = (
         ("theme", "T", "dark or light"),
         ("help", "?", "this help"),
     ),
-    *_group(
-        "Views",
-        ("problems", "1", "Problems"),
-        ("resources", "2", "Resources"),
-        ("clusters", "3", "Clusters"),
-        ("profiles", "4", "Profiles"),
-        ("nodes", "5", "Nodes"),
-        ("timeline", "6", "Timeline"),
-        ("rules", "7", "Rules"),
-    ),
 )
 
 
 class Keymap:
-    def __init__(self, overrides: Field | None = None) -> None:
+    def __init__(self, bindings: Sequence[Binding], overrides: Field | None = None) -> None:
         """`overrides` is the config file's `keys`: an action's id, and its key or keys."""
-        self._actions = {key: action.id for action in ACTIONS for key in action.keys}
+        self.bindings = bindings
+        self._actions = {key: binding.action for binding in bindings for key in binding.keys}
         chosen = {_ALWAYS_QUITS: "quit"}
         if overrides:
-            overrides.only([action.id for action in ACTIONS])
+            overrides.only([binding.action for binding in bindings])
         for name, entry in overrides.entries().items() if overrides else ():
             self._actions = {key: taken for key, taken in self._actions.items() if taken != name}
             for key in _keys_in(entry):

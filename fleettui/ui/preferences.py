@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from fleettui.ui.keys import Keymap
 from fleettui.ui.mutes import Mutes
@@ -10,7 +10,7 @@ from fleettui.ui.mutes import Mutes
 
 class Preferences(Struct):
     mutes: Mutes
-    keymap: Keymap = field(default_factory=Keymap)
+    keymap: Keymap
     theme: str = "dark"
     ascii_only: bool = False
     bell: bool = False

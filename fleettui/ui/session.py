@@ -3,18 +3,16 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from fleettui.analysis.problems import find_problems
 from fleettui.model.problem import Problem
 from fleettui.model.verdict import Status
 from fleettui.monitor.monitor import Monitor
+from fleettui.ui.navigator import Navigator
+from fleettui.ui.page import Page
 from fleettui.ui.preferences import Preferences
 from fleettui.ui.prompt import Prompt
-
-if TYPE_CHECKING:
-    from fleettui.ui.pages.page import Page
-    from fleettui.ui.routes import Routes
 
 _MOST_PAGES = 50
 
@@ -35,7 +33,7 @@ class Terminal(Protocol):
 
 
 class Session:
-    routes: "Routes"  # set by whoever builds the session, as routes need the session too
+    navigator: Navigator  # set by the controller, as the navigator needs the session too
 
     def __init__(self, monitor: Monitor, preferences: Preferences, terminal: Terminal) -> None:
         self.monitor = monitor
@@ -54,10 +52,10 @@ class Session:
         self._primed: set[str] = set()
 
     @property
-    def page(self) -> "Page":
+    def page(self) -> Page:
         return self.pages[-1]
 
-    def push(self, page: "Page") -> None:
+    def push(self, page: Page) -> None:
         self.pages.append(page)
         if len(self.pages) > _MOST_PAGES:
             self.pages.pop(1).close()
@@ -65,7 +63,7 @@ class Session:
     def pop(self) -> None:
         self.pages.pop().close()
 
-    def start_over(self, page: "Page") -> None:
+    def start_over(self, page: Page) -> None:
         while self.pages:
             self.pop()
         self.pages.append(page)

@@ -47,13 +47,13 @@ class ClustersPage(TablePage[Cluster]):
 
     def do_open(self) -> None:
         if self.selected and self.selected.connection is ConnectionState.LIVE:
-            self.session.routes.resources(in_cluster(self.selected.name))
+            self.session.navigator.open_resources(in_cluster(self.selected.name))
         else:
             self.do_describe()
 
     def do_describe(self) -> None:
         if self.selected:
-            self.session.push(ClusterPage(self.session, self.selected.name))
+            self.session.navigator.open_cluster(self.selected.name)
 
 
 class ClusterPage(DocumentPage):

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from fleettui.analysis.explanation.entries import Entry, Section
 from fleettui.ui.lines import Line, Span, padded, rule, with_role, wrap
-from fleettui.ui.pages.page import Focus, Page
+from fleettui.ui.page import Focus, Page
 from fleettui.ui.palette import status_role
 from fleettui.ui.session import Session
 
@@ -19,7 +19,9 @@ def _key(section: Section, position: int, entry: Entry) -> Hashable:
 
 class DocumentPage(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
+        self.fleet = session.fleet
         self.sections: list[Section] = []
         self._entries: list[tuple[Hashable, Entry]] = []
         self._cursor = 0
@@ -100,13 +102,13 @@ class DocumentPage(Page):
                 self.do_open()
 
     def do_open(self) -> None:
-        entry, routes = self.selected, self.session.routes
+        entry, navigator = self.selected, self.session.navigator
         if entry and entry.record and entry.container:
-            routes.logs(Focus(entry.record, entry.container))
+            navigator.open_logs(Focus(entry.record, entry.container))
         elif entry and entry.record:
-            routes.describe(entry.record)
+            navigator.open_describe(entry.record)
         elif entry and entry.filter:
-            routes.resources(entry.filter)
+            navigator.open_resources(entry.filter)
 
 
 def _name_width(section: Section, width: int) -> int:

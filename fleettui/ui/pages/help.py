@@ -3,7 +3,6 @@
 from itertools import groupby
 from operator import attrgetter
 
-from fleettui.ui.keys import ACTIONS
 from fleettui.ui.lines import Line
 from fleettui.ui.pages.text import TextPage
 from fleettui.ui.session import Session
@@ -35,8 +34,8 @@ class HelpPage(TextPage):
     def __init__(self, session: Session) -> None:
         keymap = session.preferences.keymap
         groups = {
-            title: tuple((" ".join(keymap.keys(action.id)), action.help) for action in actions)
-            for title, actions in groupby(ACTIONS, attrgetter("group"))
+            title: tuple((" ".join(keymap.keys(each.action)), each.help) for each in bindings)
+            for title, bindings in groupby(keymap.bindings, attrgetter("group"))
         }
         blocks = [
             [title, *(f"  {keys:<{_KEY_WIDTH}}{text}" for keys, text in rows), ""]

@@ -10,7 +10,7 @@ from fleettui.kube.errors import ApiError
 from fleettui.model.objects import text_at
 from fleettui.sources.fetches import follow_log
 from fleettui.store.records import Record
-from fleettui.ui.pages.page import Focus
+from fleettui.ui.page import Focus
 from fleettui.ui.pages.text import TextPage, safe_lines
 from fleettui.ui.session import Session
 

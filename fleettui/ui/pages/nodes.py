@@ -8,12 +8,10 @@ from collections.abc import Hashable
 from math import inf
 
 from fleettui.analysis.node_groups.kinds import MACHINE
-from fleettui.analysis.node_groups.problems import group_behind
 from fleettui.analysis.node_groups.survey import node_groups, unseen_clusters
 from fleettui.model import kinds
 from fleettui.model.nodes.members import Member, State
 from fleettui.model.objects import ObjectKey
-from fleettui.model.problem import Problem
 from fleettui.model.text import counted
 from fleettui.model.verdict import Status
 from fleettui.query.columns import Column, age, youngest_first
@@ -22,7 +20,7 @@ from fleettui.query.node_columns import describe_member, group_columns, pods_on,
 from fleettui.store.node_groups import NodeGroup
 from fleettui.store.records import Record
 from fleettui.ui.lines import Line, wrap
-from fleettui.ui.pages.page import Focus, Page
+from fleettui.ui.page import Focus
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.palette import status_role
 from fleettui.ui.session import Session
@@ -103,11 +101,11 @@ class NodesPage(TablePage[NodeGroup]):
 
     def do_open(self) -> None:
         if self.selected and self.selected.name:
-            self.session.push(GroupPage(self.session, self.selected))
+            self.session.navigator.open_node_group(self.selected)
 
     def do_describe(self) -> None:
         if self.focus:
-            self.session.routes.describe(self.focus.record)
+            self.session.navigator.open_describe(self.focus.record)
         else:
             self.do_open()
 
@@ -255,9 +253,4 @@ class GroupPage(TablePage[Member]):
 
     def do_open(self) -> None:
         if self.focus:
-            self.session.routes.describe(self.focus.record)
-
-
-def page_for_problem(session: Session, problem: Problem) -> Page | None:
-    group = group_behind(session.fleet, problem, time.time())
-    return GroupPage(session, group) if group else None
+            self.session.navigator.open_describe(self.focus.record)

@@ -11,8 +11,8 @@ from fleettui.query.columns import age
 from fleettui.sources.fetches import events_or_problem
 from fleettui.store.records import Record
 from fleettui.ui.lines import Line
+from fleettui.ui.page import Focus, Hints
 from fleettui.ui.pages.document import DocumentPage
-from fleettui.ui.pages.page import Focus, Hints
 from fleettui.ui.pages.text import TextPage, safe_lines
 from fleettui.ui.session import Session
 
@@ -88,7 +88,7 @@ class WhyPage(DocumentPage):
         if entry and (entry.record is not self.record or entry.container) and entry.leads_somewhere:
             super().do_open()
         else:
-            self.session.routes.yaml(self.record)
+            self.session.navigator.open_yaml(self.record)
 
     @property
     def subject(self) -> Focus:

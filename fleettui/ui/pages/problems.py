@@ -14,7 +14,7 @@ from fleettui.model.verdict import Status
 from fleettui.query.columns import Column, age, youngest_first
 from fleettui.query.filters import Facets
 from fleettui.ui.lines import Line
-from fleettui.ui.pages.page import Focus
+from fleettui.ui.page import Focus
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
@@ -190,7 +190,7 @@ class ProblemsPage(TablePage[Problem]):
 
     def do_open(self) -> None:
         if problem := self.selected:
-            self.session.routes.problem(problem)
+            self.session.navigator.open_problem(problem)
 
     do_describe = do_open
 

@@ -100,7 +100,7 @@ class ProfilesPage(TablePage[ApplicationStatus]):
 
     def do_open(self) -> None:
         if self.selected:
-            self.session.push(ProfilePage(self.session, self.selected))
+            self.session.navigator.open_application(self.selected)
 
     do_describe = do_open
 

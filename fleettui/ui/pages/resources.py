@@ -5,7 +5,7 @@ from fleettui.query.filters import Facets
 from fleettui.query.selection import Criteria, Selection
 from fleettui.store.records import Record
 from fleettui.ui.lines import Line
-from fleettui.ui.pages.page import Focus
+from fleettui.ui.page import Focus
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 
@@ -64,4 +64,4 @@ class ResourcesPage(TablePage[Record]):
 
     def do_open(self) -> None:
         if self.selected:
-            self.session.routes.describe(self.selected)
+            self.session.navigator.open_describe(self.selected)

@@ -15,7 +15,6 @@ from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
 from fleettui.store.cluster import Cluster
 from fleettui.ui.pages.table import TablePage
-from fleettui.ui.pages.text import TextPage
 from fleettui.ui.session import Session
 
 _STATES = ("Refused", "Off", "Errors", "Old", "OK", "Idle")
@@ -168,7 +167,7 @@ class RulesPage(TablePage[_Row]):
 
     def do_open(self) -> None:
         if self.selected and self.selected.matches:
-            self.session.routes.resources(f'rule:"{self.selected.name}"')
+            self.session.navigator.open_resources(f'rule:"{self.selected.name}"')
         else:
             self.do_describe()
 
@@ -177,6 +176,5 @@ class RulesPage(TablePage[_Row]):
             text = "\n\n".join(
                 filter(None, (row.error or row.trouble, row.rule.text if row.rule else ""))
             )
-            self.session.push(
-                TextPage(self.session, row.name, text, row.rule.source if row.rule else "")
-            )
+            caption = row.rule.source if row.rule else ""
+            self.session.navigator.open_text(row.name, text, caption=caption)

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 from fleettui.query.columns import Column, sort_rows
 from fleettui.query.filters import Facets, Filter
 from fleettui.ui.lines import Line, fit, rule, with_role, wrap
+from fleettui.ui.page import Page
 from fleettui.ui.pages.grid import Grid
-from fleettui.ui.pages.page import Page
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
 
@@ -25,7 +25,9 @@ class TablePage(Page, Generic[Row]):
     tallest_row = 1  # when all rows fit that way
 
     def __init__(self, session: Session, columns: Sequence[Column[Row]], sort_by: str = "") -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
+        self.fleet = session.fleet
         self.grid = Grid(columns)
         self.filter = Filter()
         self.scope = self._typed = self.filter  # what it was opened on, and what `/` adds to that

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from fleettui.model.text import printable
 from fleettui.ui.lines import Line, chop, rule
-from fleettui.ui.pages.page import Hints, Page
+from fleettui.ui.page import Hints, Page
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
 
@@ -24,7 +24,9 @@ class TextPage(Page):
     hints: Hints = (("filter", "search"), ("next_match", "next"), ("back", "back"))
 
     def __init__(self, session: Session, title: str, text: str = "", caption: str = "") -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
+        self.fleet = session.fleet
         self.title = title
         self.caption = caption
         self.caption_role = ""

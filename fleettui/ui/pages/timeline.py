@@ -10,8 +10,7 @@ from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
 from fleettui.store.timeline import Transition
 from fleettui.ui.lines import Line
-from fleettui.ui.pages.clusters import ClusterPage
-from fleettui.ui.pages.page import Focus
+from fleettui.ui.page import Focus
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 
@@ -86,8 +85,8 @@ class TimelinePage(TablePage[Transition]):
 
     def do_open(self) -> None:
         if focus := self.focus:
-            self.session.routes.describe(focus.record)
+            self.session.navigator.open_describe(focus.record)
         elif self.selected and not self.selected.key.kind:
-            self.session.push(ClusterPage(self.session, self.selected.key.cluster))
+            self.session.navigator.open_cluster(self.selected.key.cluster)
         elif self.selected:
             self.session.say(f"{_what(self.selected)} no longer exists")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from fleettui.store.records import Record
 from fleettui.ui.lines import Line
-from fleettui.ui.session import Session
 
 Hints = Sequence[tuple[str, str]]
 
@@ -22,9 +21,7 @@ class Page:
     # For the footer, most useful first: an action, and a word for it.
     hints: Hints = ()
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.fleet = session.fleet
+    def __init__(self) -> None:
         self.page_size = 10
 
     def update(self, now: float) -> None:

@@ -1,0 +1,134 @@
+"""The implementation of `Navigator`, which builds pages and puts them on the session's stack."""
+
+import time
+
+from fleettui.analysis.applications.status import ApplicationStatus, standings_of
+from fleettui.analysis.diagnosis.causes import diagnose
+from fleettui.analysis.diagnosis.links import dependencies
+from fleettui.analysis.node_groups.problems import group_behind
+from fleettui.model import kinds
+from fleettui.model.errors import InputError
+from fleettui.model.problem import Problem
+from fleettui.store.fleet import Fleet
+from fleettui.store.node_groups import NodeGroup
+from fleettui.store.records import Record
+from fleettui.ui.navigator import Navigator
+from fleettui.ui.page import Focus, Page
+from fleettui.ui.pages.clusters import ClusterPage
+from fleettui.ui.pages.contexts import ContextsPage
+from fleettui.ui.pages.help import HelpPage
+from fleettui.ui.pages.logs import LogsPage
+from fleettui.ui.pages.nodes import GroupPage
+from fleettui.ui.pages.objects import EventsPage, WhyPage, YamlPage
+from fleettui.ui.pages.profiles import ProfilePage
+from fleettui.ui.pages.resources import ResourcesPage
+from fleettui.ui.pages.text import TextPage
+from fleettui.ui.session import Session
+from fleettui.ui.views import VIEWS, VIEWS_BY_NAME
+
+
+class Router(Navigator):
+    """The navigator of one session. It builds each view when it is first shown, and keeps it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._view_pages: dict[str, Page] = {}
+        self._current_view = VIEWS[0].name
+
+    @property
+    def current_view(self) -> str:
+        return self._current_view
+
+    def switch_view(self, name: str) -> None:
+        if name not in self._view_pages:
+            self._view_pages[name] = VIEWS_BY_NAME[name].page(self._session)
+        self._current_view = name
+        self._session.start_over(self._view_pages[name])
+
+    def switch_to_resources(self, scope: str) -> None:
+        self.switch_view("resources")
+        page = self._session.page
+        assert isinstance(page, ResourcesPage)
+        page.set_scope(scope)
+
+    def open_resources(self, scope: str) -> None:
+        page = ResourcesPage(self._session)
+        page.set_scope(scope)
+        page.keeps_scope = True
+        self._session.push(page)
+
+    def open_problem(self, problem: Problem) -> None:
+        fleet = self._session.fleet
+        if group := group_behind(fleet, problem, time.time()):
+            self.open_node_group(group)
+        elif problem.records:
+            self.open_describe(problem.records[0])
+        elif application := _application_of(fleet, problem):
+            self.open_application(application)
+        elif problem.clusters:
+            self.open_cluster(problem.clusters[0])
+        else:
+            self.switch_view("rules")
+
+    def open_cluster(self, name: str) -> None:
+        self._session.push(ClusterPage(self._session, name))
+
+    def open_node_group(self, group: NodeGroup) -> None:
+        self._session.push(GroupPage(self._session, group))
+
+    def open_application(self, application: ApplicationStatus) -> None:
+        self._session.push(ProfilePage(self._session, application))
+
+    def open_describe(self, record: Record) -> None:
+        self._session.push(WhyPage(self._session, record))
+
+    def open_events(self, record: Record) -> None:
+        self._session.push(EventsPage(self._session, record))
+
+    def open_yaml(self, record: Record) -> None:
+        self._session.push(YamlPage(self._session, record))
+
+    def open_logs(self, focus: Focus, *, previous: bool | None = None) -> None:
+        pod, container = _pod_for_logs(self._session.fleet, focus)
+        self._session.push(LogsPage(self._session, pod, container=container, previous=previous))
+
+    def open_text(self, title: str, text: str, *, caption: str) -> None:
+        self._session.push(TextPage(self._session, title=title, text=text, caption=caption))
+
+    def open_contexts(self) -> None:
+        if (kubeconfig := self._session.monitor.kubeconfig) is None:
+            raise InputError("there are no contexts to choose from when reading files")
+        self._session.push(ContextsPage(self._session, kubeconfig.config))
+
+    def open_help(self) -> None:
+        self._session.push(HelpPage(self._session))
+
+
+def _application_of(fleet: Fleet, problem: Problem) -> ApplicationStatus | None:
+    """Returns the profile on a cluster that a problem is about, if it is about one."""
+    topic, *_, name = problem.subject
+    profile = fleet.profiles.get(name) if topic == "profile" else None
+    found = standings_of(fleet, profile, time.time()) if profile else ()
+    return next((each for each in found if each.cluster in problem.clusters), None)
+
+
+def _pod_for_logs(fleet: Fleet, focus: Focus) -> Focus:
+    """Returns the pod at fault, or else any of the object's pods."""
+    record = focus.record
+    cluster = fleet.clusters.get(record.cluster)
+    if record.group_kind == kinds.POD and record.body:
+        return focus
+    if cluster and record.group_kind != kinds.NODE:
+        chain = diagnose(cluster, record, record.judged_at).chain
+        near = [
+            each
+            for start in (record, *dependencies(cluster, record))
+            for each in (start, *cluster.relations.descendants(start))
+        ]
+        for pod in (
+            *chain,
+            *sorted(near, key=lambda each: (each.finished, -(each.created or 0))),
+        ):
+            if pod.group_kind == kinds.POD and pod.body:
+                return Focus(pod)
+    raise InputError(f"{fleet.title(record)} has no pod to take logs from")

@@ -1,0 +1,45 @@
+"""The registry of views: the top-level pages, which have a tab each.
+
+A view's action id, key, tab, help line and `:name` command all follow from its line in `VIEWS`.
+"""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from fleettui.documents.fields import Field
+from fleettui.ui.keys import BINDINGS, Binding, Keymap
+from fleettui.ui.page import Page
+from fleettui.ui.pages import clusters, nodes, problems, profiles, resources, rules, timeline
+from fleettui.ui.session import Session
+
+
+class View(Struct, frozen=True):
+    """A top-level page, and how a user reaches it."""
+
+    name: str  # also the id of the action that shows it, and its command
+    key: str
+    page: Callable[[Session], Page]
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+
+# In the order of the tabs. The first is shown at the start.
+VIEWS = (
+    View("problems", key="1", page=problems.ProblemsPage),
+    View("resources", key="2", page=resources.ResourcesPage),
+    View("clusters", key="3", page=clusters.ClustersPage),
+    View("profiles", key="4", page=profiles.ProfilesPage),
+    View("nodes", key="5", page=nodes.NodesPage),
+    View("timeline", key="6", page=timeline.TimelinePage),
+    View("rules", key="7", page=rules.RulesPage),
+)
+VIEWS_BY_NAME = {view.name: view for view in VIEWS}
+
+
+def build_keymap(overrides: Field | None = None) -> Keymap:
+    """Returns the keys of all actions and views, with the config file's `keys` applied."""
+    views = [Binding(view.name, keys=(view.key,), help=view.title, group="Views") for view in VIEWS]
+    return Keymap([*BINDINGS, *views], overrides)
