@@ -7,6 +7,7 @@ from fleettui.model.text import counted, printable
 from fleettui.model.times import format_age
 from fleettui.model.verdict import Status
 from fleettui.store.coverage import ConnectionState
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line, Span, fit, padded, width_of, with_role
 from fleettui.ui.session import Session
 from fleettui.ui.views import VIEWS
@@ -130,11 +131,11 @@ def footer(session: Session, width: int) -> Line:
 
 
 def _hints(session: Session, width: int) -> Line:
-    def hint(action: str, word: str) -> list[Span]:
+    def hint(action: Action, word: str) -> list[Span]:
         key = session.preferences.keymap.label(action)
         return [(f" {key}", "key"), (f" {word} ", "dim")] if key else []
 
-    line, last = list[Span](), hint("help", "help")
+    line, last = list[Span](), hint(Action.HELP, "help")
     for action, word in session.page.hints:
         if width_of(line + hint(action, word) + last) <= width:
             line += hint(action, word)

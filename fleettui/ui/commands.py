@@ -5,17 +5,24 @@ from fnmatch import fnmatchcase
 
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.query.filters import in_cluster
+from fleettui.ui.keys import Action
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
 from fleettui.ui.views import VIEWS_BY_NAME
 
-_ACTIONS = {"q": "quit", "q!": "quit", "quit": "quit", "help": "help", "theme": "theme"}
+_ACTIONS = {
+    "q": Action.QUIT,
+    "q!": Action.QUIT,
+    "quit": Action.QUIT,
+    "help": Action.HELP,
+    "theme": Action.THEME,
+}
 _CONTEXTS = ("ctx", "context", "contexts")
 _EVERY_NAMESPACE = ("all", "-A")
 
 
 class Commands:
-    def __init__(self, session: Session, act: Callable[[str], None]) -> None:
+    def __init__(self, session: Session, act: Callable[[Action], None]) -> None:
         self._session = session
         self._act = act
 

@@ -5,13 +5,13 @@ reach the wrong page.
 """
 
 import time
-from collections.abc import Callable
 
 from fleettui.model.errors import InputError
 from fleettui.ui import chrome, copying
 from fleettui.ui.commands import Commands
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
-from fleettui.ui.page import Focus
+from fleettui.ui.page import Focus, Handlers
 from fleettui.ui.router import Router
 from fleettui.ui.session import Session
 from fleettui.ui.views import VIEWS, VIEWS_BY_NAME
@@ -19,7 +19,9 @@ from fleettui.ui.views import VIEWS, VIEWS_BY_NAME
 HEADER_LINES = 2
 # Ages step this far at a time: each one that ticks costs bytes on an idle SSH link.
 _AGE_STEP = 5
-_MOVES = frozenset({"down", "up", "top", "bottom", "page_down", "page_up"})
+_MOVES = frozenset(
+    {Action.DOWN, Action.UP, Action.TOP, Action.BOTTOM, Action.PAGE_DOWN, Action.PAGE_UP}
+)
 
 
 class Controller:
@@ -78,7 +80,7 @@ class Controller:
         action = session.preferences.keymap.action(key)
         if (prompt := session.prompt) and key != "ctrl+c":
             if key in ("up", "down"):
-                self.act(key)
+                self.act(Action.UP if key == "up" else Action.DOWN)
                 return
             self._catch_up()
             if prompt.press(key):
@@ -101,11 +103,11 @@ class Controller:
         session = self.session
         if action not in _MOVES:
             self._catch_up(rows=not action.startswith("sort"))  # sorting reads them anew
-        handler: Callable[[], object] | None = getattr(session.page, f"do_{action}", None)
+        handlers = self._default_handlers() | session.page.handlers()
         try:
             if action in VIEWS_BY_NAME:
                 session.navigator.switch_view(action)
-            elif handler := handler or getattr(self, f"_do_{action}", None):
+            elif handler := handlers.get(Action(action)):
                 handler()
         except InputError as error:
             session.say(str(error), "bad")
@@ -135,6 +137,30 @@ class Controller:
         if focus is None:
             raise InputError("select an object first")
         return focus
+
+    def _default_handlers(self) -> Handlers:
+        """Returns what actions do on a page that does not handle them itself."""
+        return {
+            Action.BACK: self._do_back,
+            Action.LEAVE: self._do_leave,
+            Action.QUIT: self._do_quit,
+            Action.NEXT: self._do_next,
+            Action.DESCRIBE: self._do_describe,
+            Action.YAML: self._do_yaml,
+            Action.EVENTS: self._do_events,
+            Action.LOGS: self._do_logs,
+            Action.PREVIOUS_LOGS: self._do_previous_logs,
+            Action.COMMAND: self._do_command,
+            Action.CONTEXTS: self._do_contexts,
+            Action.MANAGED_ONLY: self._do_managed_only,
+            Action.COPY_NAME: self._do_copy_name,
+            Action.COPY_COMMAND: self._do_copy_command,
+            Action.COPY_SUMMARY: self._do_copy_summary,
+            Action.MUTE: self._do_mute,
+            Action.RETRY: self._do_retry,
+            Action.THEME: self._do_theme,
+            Action.HELP: self._do_help,
+        }
 
     def _do_back(self) -> None:
         if not self.session.page.clear() and len(self.session.pages) > 1:

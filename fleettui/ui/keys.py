@@ -1,6 +1,7 @@
 """Every key, declared once. The footer, the help and remapping all read this."""
 
 from collections.abc import Sequence
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
@@ -14,72 +15,114 @@ _NAMED_KEYS = frozenset(
 _ALWAYS_QUITS = "ctrl+c"
 
 
+class Action(StrEnum):
+    """What a key can do, besides showing a view. The values are the ids in the config file."""
+
+    DOWN = auto()
+    UP = auto()
+    TOP = auto()
+    BOTTOM = auto()
+    PAGE_DOWN = auto()
+    PAGE_UP = auto()
+    OPEN = auto()
+    BACK = auto()
+    LEAVE = auto()
+    QUIT = auto()
+    DESCRIBE = auto()
+    YAML = auto()
+    LOGS = auto()
+    PREVIOUS_LOGS = auto()
+    EVENTS = auto()
+    NEXT = auto()
+    FILTER = auto()
+    NEXT_MATCH = auto()
+    COMMAND = auto()
+    CONTEXTS = auto()
+    TOGGLE = auto()
+    TOGGLE_ALL = auto()
+    MANAGED_ONLY = auto()
+    SORT = auto()
+    SORT_PREVIOUS = auto()
+    SORT_REVERSE = auto()
+    SORT_NAME = auto()
+    SORT_AGE = auto()
+    SORT_STATUS = auto()
+    COPY_NAME = auto()
+    COPY_COMMAND = auto()
+    COPY_SUMMARY = auto()
+    MUTE = auto()
+    SHOW_MUTED = auto()
+    RETRY = auto()
+    THEME = auto()
+    HELP = auto()
+
+
 class Binding(Struct, frozen=True):
-    action: str
+    action: str  # an `Action`, or a view's name
     keys: tuple[str, ...]
     help: str
     group: str
 
 
-def _group(title: str, *actions: tuple[str, str, str]) -> list[Binding]:
+def _group(title: str, *actions: tuple[Action, str, str]) -> list[Binding]:
     return [
-        Binding(name, keys=tuple(keys.split()), help=text, group=title)
-        for name, keys, text in actions
+        Binding(action.value, keys=tuple(keys.split()), help=text, group=title)
+        for action, keys, text in actions
     ]
 
 
 BINDINGS = (
     *_group(
         "Move",
-        ("down", "j down", "down"),
-        ("up", "k up", "up"),
-        ("top", "g home", "to the top"),
-        ("bottom", "G end", "to the bottom; in logs, follow"),
-        ("page_down", "pagedown ctrl+f", "a page down"),
-        ("page_up", "pageup ctrl+b", "a page up"),
-        ("open", "enter", "drill down"),
-        ("back", "escape", "clear the filter, or go back"),
-        ("leave", "q", "go back; at the top, quit"),
-        ("quit", _ALWAYS_QUITS, "quit"),
+        (Action.DOWN, "j down", "down"),
+        (Action.UP, "k up", "up"),
+        (Action.TOP, "g home", "to the top"),
+        (Action.BOTTOM, "G end", "to the bottom; in logs, follow"),
+        (Action.PAGE_DOWN, "pagedown ctrl+f", "a page down"),
+        (Action.PAGE_UP, "pageup ctrl+b", "a page up"),
+        (Action.OPEN, "enter", "drill down"),
+        (Action.BACK, "escape", "clear the filter, or go back"),
+        (Action.LEAVE, "q", "go back; at the top, quit"),
+        (Action.QUIT, _ALWAYS_QUITS, "quit"),
     ),
     *_group(
         "Look",
-        ("describe", "d", "describe: cause, rules, conditions, events"),
-        ("yaml", "y", "YAML"),
-        ("logs", "l", "logs"),
-        ("previous_logs", "p", "logs of the previous run"),
-        ("events", "e", "all events"),
-        ("next", "tab", "the next view; in logs, the next container"),
+        (Action.DESCRIBE, "d", "describe: cause, rules, conditions, events"),
+        (Action.YAML, "y", "YAML"),
+        (Action.LOGS, "l", "logs"),
+        (Action.PREVIOUS_LOGS, "p", "logs of the previous run"),
+        (Action.EVENTS, "e", "all events"),
+        (Action.NEXT, "tab", "the next view; in logs, the next container"),
     ),
     *_group(
         "Narrow",
-        ("filter", "/", "filter a table, or search text"),
-        ("next_match", "n", "the next match"),
-        ("command", ":", "go to, as in :deploy shop @prod-eu"),
-        ("contexts", "x", "choose contexts"),
-        ("toggle", "space", "tick or untick a context"),
-        ("toggle_all", "a", "tick or untick all contexts"),
-        ("managed_only", "o", "only what profiles deployed"),
+        (Action.FILTER, "/", "filter a table, or search text"),
+        (Action.NEXT_MATCH, "n", "the next match"),
+        (Action.COMMAND, ":", "go to, as in :deploy shop @prod-eu"),
+        (Action.CONTEXTS, "x", "choose contexts"),
+        (Action.TOGGLE, "space", "tick or untick a context"),
+        (Action.TOGGLE_ALL, "a", "tick or untick all contexts"),
+        (Action.MANAGED_ONLY, "o", "only what profiles deployed"),
     ),
     *_group(
         "Sort",
-        ("sort", "s >", "by the next column"),
-        ("sort_previous", "<", "by the column before"),
-        ("sort_reverse", "i", "the other way round"),
-        ("sort_name", "N", "by name; in text, the match before"),
-        ("sort_age", "A", "by age"),
-        ("sort_status", "S", "by status"),
+        (Action.SORT, "s >", "by the next column"),
+        (Action.SORT_PREVIOUS, "<", "by the column before"),
+        (Action.SORT_REVERSE, "i", "the other way round"),
+        (Action.SORT_NAME, "N", "by name; in text, the match before"),
+        (Action.SORT_AGE, "A", "by age"),
+        (Action.SORT_STATUS, "S", "by status"),
     ),
     *_group(
         "Act",
-        ("copy_name", "c", "copy the name"),
-        ("copy_command", "C", "copy a kubectl command"),
-        ("copy_summary", "Y", "copy the explanation"),
-        ("mute", "m", "mute a problem for a while, or unmute it"),
-        ("show_muted", "M", "show muted problems"),
-        ("retry", "r", "try failed logins and connections again"),
-        ("theme", "T", "dark or light"),
-        ("help", "?", "this help"),
+        (Action.COPY_NAME, "c", "copy the name"),
+        (Action.COPY_COMMAND, "C", "copy a kubectl command"),
+        (Action.COPY_SUMMARY, "Y", "copy the explanation"),
+        (Action.MUTE, "m", "mute a problem for a while, or unmute it"),
+        (Action.SHOW_MUTED, "M", "show muted problems"),
+        (Action.RETRY, "r", "try failed logins and connections again"),
+        (Action.THEME, "T", "dark or light"),
+        (Action.HELP, "?", "this help"),
     ),
 )
 
@@ -89,7 +132,7 @@ class Keymap:
         """`overrides` is the config file's `keys`: an action's id, and its key or keys."""
         self.bindings = bindings
         self._actions = {key: binding.action for binding in bindings for key in binding.keys}
-        chosen = {_ALWAYS_QUITS: "quit"}
+        chosen = {_ALWAYS_QUITS: Action.QUIT.value}
         if overrides:
             overrides.only([binding.action for binding in bindings])
         for name, entry in overrides.entries().items() if overrides else ():

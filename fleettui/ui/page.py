@@ -1,12 +1,14 @@
-"""What every page has. A key's action `x` calls the method `do_x`, if the page has one."""
+"""The base class of everything that the body of the screen can show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from fleettui.store.records import Record
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
 
-Hints = Sequence[tuple[str, str]]
+Hints = Sequence[tuple[Action, str]]
+Handlers = dict[Action, Callable[[], None]]
 
 
 class Focus(NamedTuple):
@@ -60,6 +62,17 @@ class Page:
 
     def move(self, steps: int) -> None:
         raise NotImplementedError
+
+    def handlers(self) -> Handlers:
+        """Returns the actions that this page handles. The controller gets the others."""
+        return {
+            Action.DOWN: self.do_down,
+            Action.UP: self.do_up,
+            Action.PAGE_DOWN: self.do_page_down,
+            Action.PAGE_UP: self.do_page_up,
+            Action.TOP: self.do_top,
+            Action.BOTTOM: self.do_bottom,
+        }
 
     def do_down(self) -> None:
         self.move(1)

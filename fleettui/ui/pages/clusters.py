@@ -6,6 +6,8 @@ from fleettui.query.columns import cluster_columns
 from fleettui.query.filters import Facets, in_cluster
 from fleettui.store.cluster import Cluster
 from fleettui.store.coverage import ConnectionState
+from fleettui.ui.keys import Action
+from fleettui.ui.page import Handlers
 from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
@@ -15,12 +17,12 @@ class ClustersPage(TablePage[Cluster]):
     title = "Clusters"
     name_column = "CLUSTER"
     hints = (
-        ("open", "open"),
-        ("describe", "describe"),
-        ("contexts", "contexts"),
-        ("retry", "retry"),
-        ("filter", "filter"),
-        ("sort", "sort"),
+        (Action.OPEN, "open"),
+        (Action.DESCRIBE, "describe"),
+        (Action.CONTEXTS, "contexts"),
+        (Action.RETRY, "retry"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -45,6 +47,9 @@ class ClustersPage(TablePage[Cluster]):
     def name_to_copy(self) -> str:
         return self.selected.name if self.selected else ""
 
+    def handlers(self) -> Handlers:
+        return super().handlers() | {Action.DESCRIBE: self.do_describe}
+
     def do_open(self) -> None:
         if self.selected and self.selected.connection is ConnectionState.LIVE:
             self.session.navigator.open_resources(in_cluster(self.selected.name))
@@ -58,10 +63,10 @@ class ClustersPage(TablePage[Cluster]):
 
 class ClusterPage(DocumentPage):
     hints = (
-        ("open", "resources"),
-        ("retry", "retry"),
-        ("copy_summary", "copy"),
-        ("back", "back"),
+        (Action.OPEN, "resources"),
+        (Action.RETRY, "retry"),
+        (Action.COPY_SUMMARY, "copy"),
+        (Action.BACK, "back"),
     )
 
     def __init__(self, session: Session, name: str) -> None:

@@ -3,6 +3,8 @@
 from fleettui.kube.kubeconfig import Kubeconfig
 from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
+from fleettui.ui.keys import Action
+from fleettui.ui.page import Handlers
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 
@@ -11,11 +13,11 @@ class ContextsPage(TablePage[str]):
     title = "contexts"
     name_column = "CONTEXT"
     hints = (
-        ("toggle", "tick"),
-        ("toggle_all", "all"),
-        ("open", "apply"),
-        ("filter", "filter"),
-        ("back", "cancel"),
+        (Action.TOGGLE, "tick"),
+        (Action.TOGGLE_ALL, "all"),
+        (Action.OPEN, "apply"),
+        (Action.FILTER, "filter"),
+        (Action.BACK, "cancel"),
     )
 
     def __init__(self, session: Session, kubeconfig: Kubeconfig) -> None:
@@ -51,7 +53,13 @@ class ContextsPage(TablePage[str]):
             if self._touched
             else f"switches to {row} alone"
         )
-        return row, f"{self.session.preferences.keymap.label('open')} {then}"
+        return row, f"{self.session.preferences.keymap.label(Action.OPEN)} {then}"
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            Action.TOGGLE: self.do_toggle,
+            Action.TOGGLE_ALL: self.do_toggle_all,
+        }
 
     def do_toggle(self) -> None:
         self._ticked ^= {self.selected} if self.selected else set()

@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from rich.cells import cell_len
 
 from fleettui.analysis.explanation.entries import Entry, Section
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line, Span, padded, rule, with_role, wrap
-from fleettui.ui.page import Focus, Page
+from fleettui.ui.page import Focus, Handlers, Page
 from fleettui.ui.palette import status_role
 from fleettui.ui.session import Session
 
@@ -100,6 +101,9 @@ class DocumentPage(Page):
             self.move(self._entries_at[y] - self._cursor)
             if twice:
                 self.do_open()
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {Action.OPEN: self.do_open}
 
     def do_open(self) -> None:
         entry, navigator = self.selected, self.session.navigator

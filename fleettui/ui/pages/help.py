@@ -3,7 +3,9 @@
 from itertools import groupby
 from operator import attrgetter
 
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
+from fleettui.ui.page import Handlers
 from fleettui.ui.pages.text import TextPage
 from fleettui.ui.session import Session
 
@@ -52,6 +54,9 @@ class HelpPage(TextPage):
             if text.startswith(" ")
             else [(text, "strong")]
         )
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {Action.HELP: self.do_help}
 
     def do_help(self) -> None:
         self.session.pop()

@@ -10,7 +10,8 @@ from fleettui.kube.errors import ApiError
 from fleettui.model.objects import text_at
 from fleettui.sources.fetches import follow_log
 from fleettui.store.records import Record
-from fleettui.ui.page import Focus
+from fleettui.ui.keys import Action
+from fleettui.ui.page import Focus, Handlers
 from fleettui.ui.pages.text import TextPage, safe_lines
 from fleettui.ui.session import Session
 
@@ -22,11 +23,11 @@ _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 
 class LogsPage(TextPage):
     hints = (
-        ("previous_logs", "previous run"),
-        ("next", "container"),
-        ("filter", "search"),
-        ("bottom", "follow"),
-        ("back", "back"),
+        (Action.PREVIOUS_LOGS, "previous run"),
+        (Action.NEXT, "container"),
+        (Action.FILTER, "search"),
+        (Action.BOTTOM, "follow"),
+        (Action.BACK, "back"),
     )
 
     def __init__(
@@ -104,6 +105,13 @@ class LogsPage(TextPage):
         facts = [self.container, "previous run" * self.previous, state, self._pod.name]
         self.caption = " · ".join(filter(None, facts))
         self.caption_role = "bad" if state in ("failed", "STALE") else ""
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            Action.LOGS: self.do_logs,
+            Action.PREVIOUS_LOGS: self.do_previous_logs,
+            Action.NEXT: self.do_next,
+        }
 
     def do_bottom(self) -> None:
         self.following = True

@@ -19,8 +19,9 @@ from fleettui.query.filters import Facets
 from fleettui.query.node_columns import describe_member, group_columns, pods_on, workloads_on
 from fleettui.store.node_groups import NodeGroup
 from fleettui.store.records import Record
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line, wrap
-from fleettui.ui.page import Focus
+from fleettui.ui.page import Focus, Handlers
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.palette import status_role
 from fleettui.ui.session import Session
@@ -43,12 +44,12 @@ class NodesPage(TablePage[NodeGroup]):
     name_column = "GROUP"
     tallest_row = 2
     hints = (
-        ("open", "nodes"),
-        ("describe", "check"),
-        ("yaml", "yaml"),
-        ("filter", "filter"),
-        ("sort", "sort"),
-        ("command", "go to"),
+        (Action.OPEN, "nodes"),
+        (Action.DESCRIBE, "check"),
+        (Action.YAML, "yaml"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
+        (Action.COMMAND, "go to"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -99,6 +100,9 @@ class NodesPage(TablePage[NodeGroup]):
     def name_to_copy(self) -> str:
         return self.selected.name if self.selected else ""
 
+    def handlers(self) -> Handlers:
+        return super().handlers() | {Action.DESCRIBE: self.do_describe}
+
     def do_open(self) -> None:
         if self.selected and self.selected.name:
             self.session.navigator.open_node_group(self.selected)
@@ -114,12 +118,12 @@ class GroupPage(TablePage[Member]):
     name_column = "NODE"
     tallest_row = 3
     hints = (
-        ("open", "why"),
-        ("yaml", "yaml"),
-        ("events", "events"),
-        ("filter", "filter"),
-        ("sort", "sort"),
-        ("back", "back"),
+        (Action.OPEN, "why"),
+        (Action.YAML, "yaml"),
+        (Action.EVENTS, "events"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
+        (Action.BACK, "back"),
     )
 
     def __init__(self, session: Session, group: NodeGroup) -> None:

@@ -10,6 +10,7 @@ from fleettui.model.secrets import without_secrets
 from fleettui.query.columns import age
 from fleettui.sources.fetches import events_or_problem
 from fleettui.store.records import Record
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
 from fleettui.ui.page import Focus, Hints
 from fleettui.ui.pages.document import DocumentPage
@@ -22,13 +23,13 @@ _YAML_KEY = re.compile(r"(\s*+(?:- )*+)([\w./-]++:)(?= |$)")
 
 class WhyPage(DocumentPage):
     hints: Hints = (
-        ("open", "open"),
-        ("logs", "logs"),
-        ("yaml", "yaml"),
-        ("events", "events"),
-        ("copy_summary", "copy"),
-        ("back", "back"),
-        ("copy_command", "kubectl"),
+        (Action.OPEN, "open"),
+        (Action.LOGS, "logs"),
+        (Action.YAML, "yaml"),
+        (Action.EVENTS, "events"),
+        (Action.COPY_SUMMARY, "copy"),
+        (Action.BACK, "back"),
+        (Action.COPY_COMMAND, "kubectl"),
     )
 
     def __init__(self, session: Session, record: Record) -> None:
@@ -97,7 +98,7 @@ class WhyPage(DocumentPage):
 
 
 class EventsPage(WhyPage):
-    hints = (("describe", "describe"), ("yaml", "yaml"), ("back", "back"))
+    hints = ((Action.DESCRIBE, "describe"), (Action.YAML, "yaml"), (Action.BACK, "back"))
 
     def __init__(self, session: Session, record: Record) -> None:
         super().__init__(session, record)

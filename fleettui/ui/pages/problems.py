@@ -13,8 +13,9 @@ from fleettui.model.times import format_age, parse_duration
 from fleettui.model.verdict import Status
 from fleettui.query.columns import Column, age, youngest_first
 from fleettui.query.filters import Facets
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
-from fleettui.ui.page import Focus
+from fleettui.ui.page import Focus, Handlers
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
@@ -32,15 +33,15 @@ class ProblemsPage(TablePage[Problem]):
     name_column = "WHAT"
     tallest_row = 2
     hints = (
-        ("open", "why"),
-        ("logs", "logs"),
-        ("yaml", "yaml"),
-        ("filter", "filter"),
-        ("sort", "sort"),
-        ("mute", "mute"),
-        ("command", "go to"),
-        ("contexts", "contexts"),
-        ("copy_summary", "copy"),
+        (Action.OPEN, "why"),
+        (Action.LOGS, "logs"),
+        (Action.YAML, "yaml"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
+        (Action.MUTE, "mute"),
+        (Action.COMMAND, "go to"),
+        (Action.CONTEXTS, "contexts"),
+        (Action.COPY_SUMMARY, "copy"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -188,11 +189,16 @@ class ProblemsPage(TablePage[Problem]):
     def name_to_copy(self) -> str:
         return super().name_to_copy or ("".join(self.selected.clusters) if self.selected else "")
 
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            Action.DESCRIBE: self.do_open,
+            Action.SHOW_MUTED: self.do_show_muted,
+            Action.MUTE: self.do_mute,
+        }
+
     def do_open(self) -> None:
         if problem := self.selected:
             self.session.navigator.open_problem(problem)
-
-    do_describe = do_open
 
     def do_show_muted(self) -> None:
         self._with_muted = not self._with_muted

@@ -10,7 +10,9 @@ from fleettui.integrations.sveltos.profiles import FAILURES, PROVISIONED, short_
 from fleettui.model.verdict import PASSING, RANK, Status
 from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
+from fleettui.ui.page import Handlers
 from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
@@ -45,10 +47,10 @@ class ProfilesPage(TablePage[ApplicationStatus]):
     name_column = "PROFILE"
     tallest_row = 2
     hints = (
-        ("open", "resources"),
-        ("filter", "filter"),
-        ("sort", "sort"),
-        ("command", "go to"),
+        (Action.OPEN, "resources"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
+        (Action.COMMAND, "go to"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -98,20 +100,21 @@ class ProfilesPage(TablePage[ApplicationStatus]):
     def name_to_copy(self) -> str:
         return self.selected.profile.name if self.selected else ""
 
+    def handlers(self) -> Handlers:
+        return super().handlers() | {Action.DESCRIBE: self.do_open}
+
     def do_open(self) -> None:
         if self.selected:
             self.session.navigator.open_application(self.selected)
 
-    do_describe = do_open
-
 
 class ProfilePage(DocumentPage):
     hints = (
-        ("open", "why"),
-        ("logs", "logs"),
-        ("yaml", "yaml"),
-        ("copy_summary", "copy"),
-        ("back", "back"),
+        (Action.OPEN, "why"),
+        (Action.LOGS, "logs"),
+        (Action.YAML, "yaml"),
+        (Action.COPY_SUMMARY, "copy"),
+        (Action.BACK, "back"),
     )
 
     def __init__(self, session: Session, standing: ApplicationStatus) -> None:

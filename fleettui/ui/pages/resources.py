@@ -4,6 +4,7 @@ from fleettui.query.columns import Column, described, resource_columns, resource
 from fleettui.query.filters import Facets
 from fleettui.query.selection import Criteria, Selection
 from fleettui.store.records import Record
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
 from fleettui.ui.page import Focus
 from fleettui.ui.pages.table import TablePage
@@ -13,15 +14,15 @@ from fleettui.ui.session import Session
 class ResourcesPage(TablePage[Record]):
     title = "Resources"
     hints = (
-        ("open", "why"),
-        ("logs", "logs"),
-        ("yaml", "yaml"),
-        ("filter", "filter"),
-        ("sort", "sort"),
-        ("sort_reverse", "reverse"),
-        ("command", "go to"),
-        ("managed_only", "managed only"),
-        ("contexts", "contexts"),
+        (Action.OPEN, "why"),
+        (Action.LOGS, "logs"),
+        (Action.YAML, "yaml"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
+        (Action.SORT_REVERSE, "reverse"),
+        (Action.COMMAND, "go to"),
+        (Action.MANAGED_ONLY, "managed only"),
+        (Action.CONTEXTS, "contexts"),
     )
 
     def __init__(self, session: Session) -> None:

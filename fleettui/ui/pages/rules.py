@@ -14,6 +14,8 @@ from fleettui.monitor.idle_rules import idle_rules
 from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
 from fleettui.store.cluster import Cluster
+from fleettui.ui.keys import Action
+from fleettui.ui.page import Handlers
 from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 
@@ -93,10 +95,10 @@ class RulesPage(TablePage[_Row]):
     name_column = "RULE"
     tallest_row = 2
     hints = (
-        ("open", "objects"),
-        ("describe", "script"),
-        ("filter", "filter"),
-        ("sort", "sort"),
+        (Action.OPEN, "objects"),
+        (Action.DESCRIBE, "script"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -164,6 +166,9 @@ class RulesPage(TablePage[_Row]):
     @property
     def name_to_copy(self) -> str:
         return self.selected.name if self.selected else ""
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {Action.DESCRIBE: self.do_describe}
 
     def do_open(self) -> None:
         if self.selected and self.selected.matches:

@@ -7,8 +7,9 @@ from typing import Generic, TypeVar
 
 from fleettui.query.columns import Column, sort_rows
 from fleettui.query.filters import Facets, Filter
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line, fit, rule, with_role, wrap
-from fleettui.ui.page import Page
+from fleettui.ui.page import Handlers, Page
 from fleettui.ui.pages.grid import Grid
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
@@ -158,6 +159,18 @@ class TablePage(Page, Generic[Row]):
             self.move(index - self.cursor)
             if twice:
                 self.do_open()
+
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            Action.OPEN: self.do_open,
+            Action.FILTER: self.do_filter,
+            Action.SORT: self.do_sort,
+            Action.SORT_PREVIOUS: self.do_sort_previous,
+            Action.SORT_REVERSE: self.do_sort_reverse,
+            Action.SORT_NAME: self.do_sort_name,
+            Action.SORT_AGE: self.do_sort_age,
+            Action.SORT_STATUS: self.do_sort_status,
+        }
 
     def do_open(self) -> None:
         raise NotImplementedError

@@ -8,8 +8,9 @@ from itertools import accumulate
 from rich.cells import cell_len
 
 from fleettui.model.text import printable
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line, chop, rule
-from fleettui.ui.page import Hints, Page
+from fleettui.ui.page import Handlers, Hints, Page
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
 
@@ -21,7 +22,7 @@ def safe_lines(text: str) -> list[str]:
 
 
 class TextPage(Page):
-    hints: Hints = (("filter", "search"), ("next_match", "next"), ("back", "back"))
+    hints: Hints = ((Action.FILTER, "search"), (Action.NEXT_MATCH, "next"), (Action.BACK, "back"))
 
     def __init__(self, session: Session, title: str, text: str = "", caption: str = "") -> None:
         super().__init__()
@@ -134,6 +135,13 @@ class TextPage(Page):
             if not self._offset <= row < self._offset + self.page_size:
                 self._offset = max(0, row - _CONTEXT_LINES)
 
+    def handlers(self) -> Handlers:
+        return super().handlers() | {
+            Action.FILTER: self.do_filter,
+            Action.NEXT_MATCH: self.do_next_match,
+            Action.SORT_NAME: self.do_previous_match,
+        }
+
     def do_filter(self) -> None:
         self.session.prompt = Prompt(
             "/",
@@ -146,7 +154,7 @@ class TextPage(Page):
     def do_next_match(self) -> None:
         self._jump(1)
 
-    def do_sort_name(self) -> None:
+    def do_previous_match(self) -> None:
         self._jump(-1)
 
     def clear(self) -> bool:

@@ -9,6 +9,7 @@ from fleettui.model.objects import GroupKind
 from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
 from fleettui.store.timeline import Transition
+from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
 from fleettui.ui.page import Focus
 from fleettui.ui.pages.table import TablePage
@@ -28,7 +29,12 @@ def _why(row: Transition) -> str:
 class TimelinePage(TablePage[Transition]):
     title = "Timeline"
     name_column = "WHAT"
-    hints = (("open", "why"), ("filter", "filter"), ("sort", "sort"), ("top", "newest"))
+    hints = (
+        (Action.OPEN, "why"),
+        (Action.FILTER, "filter"),
+        (Action.SORT, "sort"),
+        (Action.TOP, "newest"),
+    )
 
     def __init__(self, session: Session) -> None:
         columns: list[Column[Transition]] = [
