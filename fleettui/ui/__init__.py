@@ -1,1 +1,1 @@
-"""The Textual app."""
+"""The terminal UI, built on Textual."""

@@ -1,4 +1,4 @@
-"""The one widget: it draws the visible lines, and repaints only the cells that changed."""
+"""The only Textual widget, on which the whole screen is drawn."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -15,11 +15,13 @@ from fleettui.model.text import printable
 from fleettui.ui.lines import Line, width_of
 from fleettui.ui.palette import Palette
 
-_REMEMBERED_LINES = 256
+_CACHED_LINES = 256
 _TO_ASCII = str.maketrans("─│├└…·▲▼›", "-||`~|^v>")
 
 
 class Canvas(Widget, inherit_css=False):
+    """A widget that draws lines of text, and repaints only the cells that changed."""
+
     ALLOW_SELECT = False
     DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
 
@@ -29,7 +31,7 @@ class Canvas(Widget, inherit_css=False):
         self._ascii_only = ascii_only
         self._lines: Sequence[Line] = ()
         # Scrolling moves every line and changes few, and a strip remembers its escape codes.
-        self._strip = lru_cache(_REMEMBERED_LINES)(self._draw)
+        self._strip = lru_cache(_CACHED_LINES)(self._draw)
 
     def use(self, palette: Palette) -> None:
         self._palette = palette
@@ -43,7 +45,7 @@ class Canvas(Widget, inherit_css=False):
                 self.refresh(self._changed_region(y, old, new))
 
     def _changed_region(self, y: int, old: Line, new: Line) -> Region:
-        """Over SSH, a ticking age must not cost a whole line."""
+        """Returns the cells to repaint. Over SSH, a ticking age must not cost a whole line."""
         pairs = list(zip_longest(old, new))
         changed = [index for index, (before, after) in enumerate(pairs) if before != after]
         start = width_of(new[: changed[0]]) if changed else 0
@@ -52,7 +54,7 @@ class Canvas(Widget, inherit_css=False):
         return Region(start, y, max(1, end - start), 1)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Past Textual's handling of borders, padding and opacity, of which there are none."""
+        """Draws the lines, skipping Textual's borders, padding and opacity, which are unused."""
         lines, width = self._lines, self.size.width
         strips = (
             self._strip(tuple(lines[y]) if y < len(lines) else (), width) for y in crop.line_range

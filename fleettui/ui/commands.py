@@ -21,7 +21,9 @@ _CONTEXTS = ("ctx", "context", "contexts")
 _EVERY_NAMESPACE = ("all", "-A")
 
 
-class Commands:
+class CommandPrompt:
+    """The parser and the tab completion of the `:` prompt."""
+
     def __init__(self, session: Session, act: Callable[[Action], None]) -> None:
         self._session = session
         self._act = act
@@ -30,7 +32,7 @@ class Commands:
         hint = "a kind or a view, as in: deploy shop @prod-eu (tab completes)"
         return Prompt(":", self._run, hint=hint, complete=self._complete)
 
-    def _watched_names(self) -> set[str]:
+    def _watched_kind_names(self) -> set[str]:
         kind_stores = {
             s.kind: s for c in self._session.fleet.clusters.values() for s in c.kind_stores.values()
         }
@@ -42,13 +44,13 @@ class Commands:
         if name in _ACTIONS:
             self._act(_ACTIONS[name])
         elif name in _CONTEXTS:
-            self._choose(rest)
-        elif name in VIEWS_BY_NAME and not (rest and name in self._watched_names()):
+            self._choose_contexts(rest)
+        elif name in VIEWS_BY_NAME and not (rest and name in self._watched_kind_names()):
             navigator.switch_view(name)
         elif name:
             self._show_resources([word, *rest] if name.startswith(("@", "/")) else rest, name)
 
-    def _choose(self, patterns: list[str]) -> None:
+    def _choose_contexts(self, patterns: list[str]) -> None:
         monitor = self._session.monitor
         if patterns and monitor.kubeconfig:
             monitor.choose(monitor.kubeconfig.config.choose(patterns, everything=False))
@@ -56,18 +58,22 @@ class Commands:
             self._session.navigator.open_contexts()
 
     def _show_resources(self, words: list[str], kind: str) -> None:
-        terms = [] if kind.startswith(("@", "/")) or kind == "all" else [f"kind:{self._kind(kind)}"]
+        terms = (
+            []
+            if kind.startswith(("@", "/")) or kind == "all"
+            else [f"kind:{self._resolve_kind(kind)}"]
+        )
         for word in words:
             if word.startswith("@"):
-                terms.append(in_cluster(self._cluster(word[1:])))
+                terms.append(in_cluster(self._resolve_cluster(word[1:])))
             elif word.startswith("/") or "=" in word or ":" in word:
                 terms.append(word.removeprefix("/"))
             elif word not in _EVERY_NAMESPACE:
                 terms.append(f"ns:{word}")
         self._session.navigator.switch_to_resources(" ".join(terms))
 
-    def _kind(self, name: str) -> str:
-        if name in (watched := self._watched_names()):
+    def _resolve_kind(self, name: str) -> str:
+        if name in (watched := self._watched_kind_names()):
             return name
         if name in self._session.monitor.kind_names():
             raise InputError(f"{name} is not watched: no rule covers it, or it is out of scope")
@@ -75,7 +81,7 @@ class Commands:
             f"no kind or view is called {name}{did_you_mean(name, [*watched, *VIEWS_BY_NAME])}"
         )
 
-    def _cluster(self, pattern: str) -> str:
+    def _resolve_cluster(self, pattern: str) -> str:
         names = self._session.fleet.clusters
         if pattern in names or any(fnmatchcase(name, pattern) for name in names):
             return pattern

@@ -1,14 +1,14 @@
-"""Turns keys and clicks into actions, and the session into the screen's lines.
+"""The controller, which turns keys and clicks into actions, and the session into lines.
 
-Keys are handled one at a time and to the end, so that type-ahead over a slow link cannot
-reach the wrong page.
+Keys are handled one at a time and to the end, so that type-ahead over a slow link cannot reach the
+wrong page.
 """
 
 import time
 
 from fleettui.model.errors import InputError
-from fleettui.ui import chrome, copying
-from fleettui.ui.commands import Commands
+from fleettui.ui import bars, clipboard
+from fleettui.ui.commands import CommandPrompt
 from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
 from fleettui.ui.page import Focus, Handlers
@@ -25,17 +25,19 @@ _MOVES = frozenset(
 
 
 class Controller:
+    """The UI's input handling and layout, independent of Textual."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
         session.navigator = Router(session)
         session.navigator.switch_view(VIEWS[0].name)
         self._width = 80
-        self._seen: object = None
+        self._rendered_state: object = None
         self._mutes_error = ""
 
     @property
     def outdated(self) -> bool:
-        return self._seen != self._state() or self.session.page.changed
+        return self._rendered_state != self._state() or self.session.page.changed
 
     def _state(self) -> object:
         session = self.session
@@ -60,18 +62,18 @@ class Controller:
         session.update()
         if rows:
             session.page.update(_stepped_time())
-            self._seen = self._state()
+            self._rendered_state = self._state()
 
     def lines(self, width: int, height: int) -> list[Line]:
         session, self._width = self.session, width
         room = max(1, height - HEADER_LINES - 1)
         body = session.page.lines(max(20, width), room, _stepped_time())[:room]
         return [
-            chrome.headline(session, width, time.time()),
-            chrome.navigation(session, width),
+            bars.header(session, width, time.time()),
+            bars.tab_bar(session, width),
             *body,
             *[()] * (room - len(body)),
-            chrome.footer(session, width),
+            bars.footer(session, width),
         ]
 
     def press(self, key: str) -> None:
@@ -82,7 +84,7 @@ class Controller:
             if key in ("up", "down"):
                 self.act(Action.UP if key == "up" else Action.DOWN)
                 return
-            self._catch_up()
+            self._update_if_outdated()
             if prompt.press(key):
                 session.prompt = None if session.prompt is prompt else session.prompt
                 self.update()
@@ -91,18 +93,19 @@ class Controller:
 
     def paste(self, text: str) -> None:
         if prompt := self.session.prompt:
-            self._catch_up()
+            self._update_if_outdated()
             prompt.paste(text)
 
-    def _catch_up(self, *, rows: bool = True) -> None:
-        """An action may read the rows, which must then be those of the store as it is now."""
+    def _update_if_outdated(self, *, rows: bool = True) -> None:
+        """Updates the session if the store has changed, as an action may read the rows."""
         if self.outdated:
             self.update(rows=rows)
 
     def act(self, action: str) -> None:
+        """Runs an `Action`, or shows the view of that name."""
         session = self.session
         if action not in _MOVES:
-            self._catch_up(rows=not action.startswith("sort"))  # sorting reads them anew
+            self._update_if_outdated(rows=not action.startswith("sort"))  # sorting reads them anew
         handlers = self._default_handlers() | session.page.handlers()
         try:
             if action in VIEWS_BY_NAME:
@@ -117,11 +120,11 @@ class Controller:
     def click(self, x: int, y: int, *, twice: bool) -> None:
         session = self.session
         session.prompt = None
-        self._catch_up()
+        self._update_if_outdated()
         if y == HEADER_LINES - 1 and len(session.pages) > 1:
             session.pop()
         elif y == HEADER_LINES - 1:
-            for name, text in chrome.tabs(session):
+            for name, text in bars.tabs(session):
                 if 0 <= x < len(text):
                     session.navigator.switch_view(name)
                 x -= len(text)
@@ -133,7 +136,7 @@ class Controller:
         self.update()
 
     @staticmethod
-    def _selected(focus: Focus | None) -> Focus:
+    def _require_selection(focus: Focus | None) -> Focus:
         if focus is None:
             raise InputError("select an object first")
         return focus
@@ -181,22 +184,28 @@ class Controller:
         self.session.navigator.switch_view(following)
 
     def _do_describe(self) -> None:
-        self.session.navigator.open_describe(self._selected(self.session.page.focus).record)
+        self.session.navigator.open_describe(
+            self._require_selection(self.session.page.focus).record
+        )
 
     def _do_yaml(self) -> None:
-        self.session.navigator.open_yaml(self._selected(self.session.page.subject).record)
+        self.session.navigator.open_yaml(self._require_selection(self.session.page.subject).record)
 
     def _do_events(self) -> None:
-        self.session.navigator.open_events(self._selected(self.session.page.subject).record)
+        self.session.navigator.open_events(
+            self._require_selection(self.session.page.subject).record
+        )
 
     def _do_logs(self) -> None:
-        self.session.navigator.open_logs(self._selected(self.session.page.focus))
+        self.session.navigator.open_logs(self._require_selection(self.session.page.focus))
 
     def _do_previous_logs(self) -> None:
-        self.session.navigator.open_logs(self._selected(self.session.page.focus), previous=True)
+        self.session.navigator.open_logs(
+            self._require_selection(self.session.page.focus), previous=True
+        )
 
     def _do_command(self) -> None:
-        self.session.prompt = Commands(self.session, self.act).prompt()
+        self.session.prompt = CommandPrompt(self.session, self.act).prompt()
 
     def _do_contexts(self) -> None:
         self.session.navigator.open_contexts()
@@ -205,13 +214,13 @@ class Controller:
         self.session.managed_only = not self.session.managed_only
 
     def _do_copy_name(self) -> None:
-        copying.copy(self.session, copying.name(self.session), self._width)
+        clipboard.copy(self.session, clipboard.name(self.session), self._width)
 
     def _do_copy_command(self) -> None:
-        copying.copy(self.session, copying.kubectl_command(self.session), self._width)
+        clipboard.copy(self.session, clipboard.kubectl_command(self.session), self._width)
 
     def _do_copy_summary(self) -> None:
-        copying.copy(self.session, copying.summary(self.session), self._width)
+        clipboard.copy(self.session, clipboard.summary(self.session), self._width)
 
     def _do_mute(self) -> None:
         raise InputError("mute a problem from the Problems view")

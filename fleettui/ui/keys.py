@@ -1,4 +1,4 @@
-"""Every key, declared once. The footer, the help and remapping all read this."""
+"""The actions and their keys. The footer, the help and remapping all read them from here."""
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
@@ -58,6 +58,8 @@ class Action(StrEnum):
 
 
 class Binding(Struct, frozen=True):
+    """An action's default keys, and its line in the help."""
+
     action: str  # an `Action`, or a view's name
     keys: tuple[str, ...]
     help: str
@@ -128,8 +130,10 @@ BINDINGS = (
 
 
 class Keymap:
+    """The keys in effect: the default bindings, with the user's overrides applied."""
+
     def __init__(self, bindings: Sequence[Binding], overrides: Field | None = None) -> None:
-        """`overrides` is the config file's `keys`: an action's id, and its key or keys."""
+        """Applies `overrides`, the config file's `keys`: an action's id, and its key or keys."""
         self.bindings = bindings
         self._actions = {key: binding.action for binding in bindings for key in binding.keys}
         chosen = {_ALWAYS_QUITS: Action.QUIT.value}

@@ -12,13 +12,15 @@ Handlers = dict[Action, Callable[[], None]]
 
 
 class Focus(NamedTuple):
-    """An object, or one container of a pod."""
+    """The object that is selected, or one container of a pod."""
 
     record: Record
     container: str = ""
 
 
 class Page:
+    """The body of the screen: it draws itself as lines, and handles actions."""
+
     title = ""
     # For the footer, most useful first: an action, and a word for it.
     hints: Hints = ()
@@ -33,7 +35,7 @@ class Page:
         raise NotImplementedError
 
     def close(self) -> None:
-        """It has left the stack."""
+        """Stops its background work. Called when it leaves the stack."""
 
     @property
     def changed(self) -> bool:
@@ -46,7 +48,7 @@ class Page:
 
     @property
     def subject(self) -> Focus | None:
-        """What keys other than those for logs act on."""
+        """The object that the YAML, events and copy keys act on."""
         return self.focus
 
     @property
@@ -54,7 +56,7 @@ class Page:
         return self.subject.record.name if self.subject else ""
 
     def clear(self) -> bool:
-        """Drops its filter or search, and says whether it had one."""
+        """Drops its filter or search, and returns whether it had one."""
         return False
 
     def click(self, x: int, y: int, *, twice: bool) -> None:

@@ -1,4 +1,4 @@
-"""Colours by role. A status is always a word too, so none of them carries meaning alone."""
+"""The themes' colours, by role. A status is also a word, so no colour carries meaning alone."""
 
 from collections.abc import Mapping
 
@@ -22,7 +22,12 @@ _STATUS_ROLES = {
     "Healthy": "good",
     "Live": "good",
 }
-_SHAPES = {"strong": "bold", "match": "reverse bold", "caret": "reverse", "alarm": "reverse bold"}
+_ATTRIBUTES = {
+    "strong": "bold",
+    "match": "reverse bold",
+    "caret": "reverse",
+    "alarm": "reverse bold",
+}
 _THEMES = {
     "dark": {
         "": "color(252) on color(233)",
@@ -74,8 +79,10 @@ _BASIC = {
 
 
 class Palette:
+    """A lookup from roles, such as "bad selected", to the style that a theme gives them."""
+
     def __init__(self, theme: str, *, basic: bool) -> None:
-        self._roles: Mapping[str, str] = _SHAPES | (_BASIC if basic else _THEMES[theme])
+        self._roles: Mapping[str, str] = _ATTRIBUTES | (_BASIC if basic else _THEMES[theme])
         self._styles: dict[str, Style] = {}
 
     def __getitem__(self, roles: str) -> Style:
@@ -87,5 +94,5 @@ class Palette:
 
 
 def status_role(word: str) -> str:
-    """Text from a cluster must not be able to pick a role."""
+    """Returns the role of a known status, else none: text from a cluster must not pick a role."""
     return str(word) if word in _STATUS_ROLES else ""

@@ -1,4 +1,4 @@
-"""How one person wants the screen."""
+"""The user's settings for the UI."""
 
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from fleettui.ui.mutes import Mutes
 
 
 class Preferences(Struct):
+    """One user's mutes, keys and display options."""
+
     mutes: Mutes
     keymap: Keymap
     theme: str = "dark"

@@ -8,28 +8,31 @@ from fleettui.model.errors import InputError
 from fleettui.model.text import printable
 from fleettui.ui.lines import Line, width_of
 
-LONGEST_INPUT = 500
+MAX_INPUT_LENGTH = 500
 
 
-def _nothing(*_: object) -> None:
+def _no_op(*_: object) -> None:
     pass
 
 
 class Prompt(Struct):
-    """`submit` and `changed` may raise InputError, which is shown beside the text."""
+    """An editable line of input, with completion.
+
+    `submit` and `changed` may raise InputError, which is shown beside the text.
+    """
 
     label: str
     submit: Callable[[str], None]
     text: str = ""
     hint: str = ""
-    changed: Callable[[str], None] = _nothing
-    cancel: Callable[[], None] = _nothing
+    changed: Callable[[str], None] = _no_op
+    cancel: Callable[[], None] = _no_op
     complete: Callable[[str], Sequence[str]] = lambda _: ()  # whole texts that start with this one
     error: str = ""
     _after_caret: int = 0
 
     def press(self, key: str) -> bool:
-        """Returns whether the prompt is finished."""
+        """Handles a key, and returns whether the prompt is finished."""
         if key == "escape":
             self.cancel()
             return True
@@ -65,10 +68,10 @@ class Prompt(Struct):
 
     def paste(self, text: str) -> None:
         split = len(self.text) - self._after_caret
-        self._set(self.text[:split] + printable(text[:LONGEST_INPUT].strip()), self.text[split:])
+        self._set(self.text[:split] + printable(text[:MAX_INPUT_LENGTH].strip()), self.text[split:])
 
     def _set(self, before: str, after: str) -> None:
-        old, self.text = self.text, before[: LONGEST_INPUT - len(after)] + after
+        old, self.text = self.text, before[: MAX_INPUT_LENGTH - len(after)] + after
         self._after_caret = len(after)
         if self.text != old:
             self._attempt(self.changed)
@@ -96,4 +99,5 @@ class Prompt(Struct):
         ]
         others = "  ".join(option.rpartition(" ")[2] for option in options[1:8])
         note = self.error or others or ("" if self.text else self.hint)
-        return [*line, (f"  {note}" * (width_of(line) < width), "bad" if self.error else "dim")]
+        shown = f"  {note}" if width_of(line) < width else ""
+        return [*line, (shown, "bad" if self.error else "dim")]

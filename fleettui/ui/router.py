@@ -18,8 +18,8 @@ from fleettui.ui.pages.clusters import ClusterPage
 from fleettui.ui.pages.contexts import ContextsPage
 from fleettui.ui.pages.help import HelpPage
 from fleettui.ui.pages.logs import LogsPage
-from fleettui.ui.pages.nodes import GroupPage
-from fleettui.ui.pages.objects import EventsPage, WhyPage, YamlPage
+from fleettui.ui.pages.nodes import NodeGroupPage
+from fleettui.ui.pages.objects import DescribePage, EventsPage, YamlPage
 from fleettui.ui.pages.profiles import ProfilePage
 from fleettui.ui.pages.resources import ResourcesPage
 from fleettui.ui.pages.text import TextPage
@@ -43,7 +43,7 @@ class Router(Navigator):
         if name not in self._view_pages:
             self._view_pages[name] = VIEWS_BY_NAME[name].page(self._session)
         self._current_view = name
-        self._session.start_over(self._view_pages[name])
+        self._session.reset_stack(self._view_pages[name])
 
     def switch_to_resources(self, scope: str) -> None:
         self.switch_view("resources")
@@ -74,13 +74,13 @@ class Router(Navigator):
         self._session.push(ClusterPage(self._session, name))
 
     def open_node_group(self, group: NodeGroup) -> None:
-        self._session.push(GroupPage(self._session, group))
+        self._session.push(NodeGroupPage(self._session, group))
 
     def open_application(self, application: ApplicationStatus) -> None:
         self._session.push(ProfilePage(self._session, application))
 
     def open_describe(self, record: Record) -> None:
-        self._session.push(WhyPage(self._session, record))
+        self._session.push(DescribePage(self._session, record))
 
     def open_events(self, record: Record) -> None:
         self._session.push(EventsPage(self._session, record))

@@ -1,4 +1,4 @@
-"""What all pages share: the fleet, the stack of pages, the prompt and the footer's message."""
+"""The state that all pages share."""
 
 import time
 from collections import Counter
@@ -14,11 +14,11 @@ from fleettui.ui.page import Page
 from fleettui.ui.preferences import Preferences
 from fleettui.ui.prompt import Prompt
 
-_MOST_PAGES = 50
+_MAX_PAGES = 50
 
 
 class Terminal(Protocol):
-    """What a session needs from the app around it."""
+    """The interface that a session needs from the app around it."""
 
     def copy_to_clipboard(self, text: str) -> None: ...
 
@@ -33,6 +33,8 @@ class Terminal(Protocol):
 
 
 class Session:
+    """The state of one running UI: the fleet, the stack of pages, the prompt and the message."""
+
     navigator: Navigator  # set by the controller, as the navigator needs the session too
 
     def __init__(self, monitor: Monitor, preferences: Preferences, terminal: Terminal) -> None:
@@ -44,12 +46,12 @@ class Session:
         self.pages: list[Page] = []
         self.prompt: Prompt | None = None
         self.message = ("", "")  # text and role; it stays until the next key
-        self.loading = self.warming_up = True  # the second lasts one update longer
+        self.loading = self.was_loading = True  # the second is as of the update before
         self.totals: Counter[Status] = Counter()
         self.problems: list[Problem] = []
         self.muted: list[Problem] = []
-        self._heard: set[tuple[tuple[str, ...], str]] = set()
-        self._primed: set[str] = set()
+        self._known_problems: set[tuple[tuple[str, ...], str]] = set()
+        self._synced_clusters: set[str] = set()
 
     @property
     def page(self) -> Page:
@@ -57,34 +59,43 @@ class Session:
 
     def push(self, page: Page) -> None:
         self.pages.append(page)
-        if len(self.pages) > _MOST_PAGES:
+        if len(self.pages) > _MAX_PAGES:
             self.pages.pop(1).close()
 
     def pop(self) -> None:
         self.pages.pop().close()
 
-    def start_over(self, page: Page) -> None:
+    def reset_stack(self, page: Page) -> None:
         while self.pages:
             self.pop()
         self.pages.append(page)
 
     def say(self, text: str, role: str = "") -> None:
+        """Shows a message in the footer until the next key."""
         self.message = text, role
 
     def update(self) -> None:
-        self.warming_up, self.loading = self.loading, self.monitor.busy
+        self.was_loading, self.loading = self.loading, self.monitor.busy
         now, mutes = time.time(), self.preferences.mutes
         self.totals = self.fleet.totals(managed_only=self.managed_only)
         self.problems, self.muted = [], []
         for problem in find_problems(self.fleet, now, managed_only=self.managed_only):
             (self.muted if mutes.find(problem, now) else self.problems).append(problem)
-        if self.preferences.bell and self._has_news():
+        if self.preferences.bell and self._has_new_problems():
             self.terminal.bell()
 
-    def _has_news(self) -> bool:
-        """What a cluster brings with its first list is no news, nor is a cause that shifts."""
+    def _has_new_problems(self) -> bool:
+        """Returns whether a problem has appeared since the last call.
+
+        Those in a cluster's first list do not count, nor does a known one whose cause changed.
+        """
         current = {(p.subject, cluster) for p in self.problems for cluster in p.clusters or ("",)}
-        news = any(each not in self._heard and each[1] in self._primed for each in current)
-        self._heard = current
-        self._primed = {name for name, c in self.fleet.clusters.items() if c.baseline_taken} | {""}
+        news = any(
+            each not in self._known_problems and each[1] in self._synced_clusters
+            for each in current
+        )
+        self._known_problems = current
+        self._synced_clusters = {
+            name for name, c in self.fleet.clusters.items() if c.baseline_taken
+        } | {""}
         return news

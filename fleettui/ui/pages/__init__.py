@@ -1,1 +1,1 @@
-"""What the body of the screen can show. A page turns the store into lines."""
+"""The pages, each of which turns a part of the store into the body of the screen."""

@@ -1,4 +1,4 @@
-"""Each cluster's connection and counts, and what can be seen of one."""
+"""The Clusters view, and the details of one cluster."""
 
 from fleettui.analysis.explanation.clusters import explain_cluster
 from fleettui.analysis.explanation.entries import Entry, Section
@@ -14,6 +14,8 @@ from fleettui.ui.session import Session
 
 
 class ClustersPage(TablePage[Cluster]):
+    """A table of clusters, with their connection states and counts of objects."""
+
     title = "Clusters"
     name_column = "CLUSTER"
     hints = (
@@ -27,7 +29,7 @@ class ClustersPage(TablePage[Cluster]):
 
     def __init__(self, session: Session) -> None:
         columns = cluster_columns(session.fleet, lambda: session.managed_only)
-        super().__init__(session, columns, "STATE")
+        super().__init__(session, columns, sort_by="STATE")
 
     def all_rows(self, now: float) -> list[Cluster]:
         return list(self.fleet.clusters.values())
@@ -62,6 +64,8 @@ class ClustersPage(TablePage[Cluster]):
 
 
 class ClusterPage(DocumentPage):
+    """The details of one cluster: its connection, and what can be read there."""
+
     hints = (
         (Action.OPEN, "resources"),
         (Action.RETRY, "retry"),

@@ -10,6 +10,8 @@ from fleettui.ui.session import Session
 
 
 class ContextsPage(TablePage[str]):
+    """A table of the kubeconfig's contexts, in which the user picks those to watch."""
+
     title = "contexts"
     name_column = "CONTEXT"
     hints = (
@@ -22,19 +24,19 @@ class ContextsPage(TablePage[str]):
 
     def __init__(self, session: Session, kubeconfig: Kubeconfig) -> None:
         self._servers = {name: kubeconfig.server(name) for name in kubeconfig.contexts}
-        self._ticked = set(session.monitor.chosen)
-        self._touched = False
+        self._checked = set(session.monitor.chosen)
+        self._edited = False
         columns: list[Column[str]] = [
             Column(
                 "USE",
-                lambda name: name not in self._ticked,
-                lambda name, _: "[x]" if name in self._ticked else "[ ]",
+                value=lambda name: name not in self._checked,
+                show=lambda name, _: "[x]" if name in self._checked else "[ ]",
             ),
             Column("CONTEXT", str, width=(20, 70)),
             Column("STATE", self._state, status=True),
             Column("SERVER", self._servers.__getitem__, width=(20, 200)),
         ]
-        super().__init__(session, columns, "CONTEXT")
+        super().__init__(session, columns, sort_by="CONTEXT")
 
     def _state(self, name: str) -> str:
         return self.fleet.clusters[name].connection if name in self.fleet.clusters else ""
@@ -44,13 +46,14 @@ class ContextsPage(TablePage[str]):
 
     def facets(self) -> Facets:
         return Facets(
-            lambda name: f"{name} {self._servers[name]}", {"cluster": lambda name: (name,)}
+            text=lambda name: f"{name} {self._servers[name]}",
+            fields={"cluster": lambda name: (name,)},
         )
 
     def preview(self, row: str, now: float) -> tuple[str, str]:
         then = (
-            f"watches the {len(self._ticked)} ticked"
-            if self._touched
+            f"watches the {len(self._checked)} ticked"
+            if self._edited
             else f"switches to {row} alone"
         )
         return row, f"{self.session.preferences.keymap.label(Action.OPEN)} {then}"
@@ -62,16 +65,16 @@ class ContextsPage(TablePage[str]):
         }
 
     def do_toggle(self) -> None:
-        self._ticked ^= {self.selected} if self.selected else set()
-        self._touched = True
+        self._checked ^= {self.selected} if self.selected else set()
+        self._edited = True
 
     def do_toggle_all(self) -> None:
         shown = set(self.rows)
-        self._ticked = self._ticked - shown if shown <= self._ticked else self._ticked | shown
-        self._touched = True
+        self._checked = self._checked - shown if shown <= self._checked else self._checked | shown
+        self._edited = True
 
     def do_open(self) -> None:
-        chosen = sorted(self._ticked) if self._touched else self.rows[self.cursor : self.cursor + 1]
+        chosen = sorted(self._checked) if self._edited else self.rows[self.cursor : self.cursor + 1]
         if not chosen:
             self.session.say("tick at least one context", "bad")
             return

@@ -1,4 +1,4 @@
-"""An explanation on screen. Its entries can be selected, and some lead further."""
+"""The base class of pages that show an explanation."""
 
 from collections.abc import Hashable
 
@@ -11,7 +11,7 @@ from fleettui.ui.page import Focus, Handlers, Page
 from fleettui.ui.palette import status_role
 from fleettui.ui.session import Session
 
-_LONGEST_DETAIL = 8000
+_MAX_DETAIL_LENGTH = 8000
 
 
 def _key(section: Section, position: int, entry: Entry) -> Hashable:
@@ -19,6 +19,8 @@ def _key(section: Section, position: int, entry: Entry) -> Hashable:
 
 
 class DocumentPage(Page):
+    """A page of sections with selectable entries, some of which open another page."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -53,7 +55,8 @@ class DocumentPage(Page):
         wanted = (
             i for i, (key, e) in enumerate(self._entries) if (key == held if held else e.culprit)
         )
-        self._cursor = next(wanted, max(0, min(self._cursor * self.moved, len(self._entries) - 1)))
+        fallback = self._cursor if self.moved else 0
+        self._cursor = next(wanted, max(0, min(fallback, len(self._entries) - 1)))
 
     def move(self, steps: int) -> None:
         self.moved = True
@@ -64,17 +67,19 @@ class DocumentPage(Page):
         index = 0
         for section in self.sections:
             if section.title:
-                drawn += [(-1, ())] * (height > 30) + [(-1, rule(section.title, "", width))]
+                if height > 30:
+                    drawn.append((-1, ()))
+                drawn.append((-1, rule(section.title, "", width)))
             aligned = _name_width(section, width)
             for entry in section.entries:
                 chosen = index == self._cursor
-                for line in _draw(entry, width, chosen, aligned):
+                for line in _draw(entry, width, chosen=chosen, name_width=aligned):
                     drawn.append(
                         (index, with_role(padded(line, width), "selected") if chosen else line)
                     )
                 index += 1
         overflows = len(drawn) > height
-        room = height - overflows
+        room = height - 1 if overflows else height
         self.page_size = max(1, room // 2)
         own = [number for number, (owner, _) in enumerate(drawn) if owner == self._cursor] or [0]
         self._offset = max(
@@ -84,12 +89,12 @@ class DocumentPage(Page):
         self._entries_at = [owner for owner, _ in visible]
         lines = [line for _, line in visible]
         return (
-            [*lines, self._what_is_below(drawn[self._offset + room :], width)]
+            [*lines, self._overflow_line(drawn[self._offset + room :], width)]
             if overflows
             else lines
         )
 
-    def _what_is_below(self, rest: list[tuple[int, Line]], width: int) -> Line:
+    def _overflow_line(self, rest: list[tuple[int, Line]], width: int) -> Line:
         titles = [
             line[1][0].strip().partition(" (")[0] for owner, line in rest if owner < 0 and line
         ]
@@ -116,13 +121,13 @@ class DocumentPage(Page):
 
 
 def _name_width(section: Section, width: int) -> int:
-    """Names line up where that leaves the rest enough room."""
+    """Returns the width to align names to, or 0 if that would leave the rest too little room."""
     widest = max((cell_len(entry.name) for entry in section.entries), default=0)
     is_list = section.title and not any(entry.branch for entry in section.entries)
     return widest if is_list and widest <= width // 4 else 0
 
 
-def _draw(entry: Entry, width: int, chosen: bool, name_width: int) -> list[Line]:
+def _draw(entry: Entry, width: int, *, chosen: bool, name_width: int) -> list[Line]:
     parts: list[Span] = [
         (
             entry.name and entry.name + " " * (name_width - cell_len(entry.name)),
@@ -131,7 +136,7 @@ def _draw(entry: Entry, width: int, chosen: bool, name_width: int) -> list[Line]
             else "dim",
         ),
         (entry.status, status_role(entry.status)),
-        (entry.detail[:_LONGEST_DETAIL], "trouble" if entry.alarming else ""),
+        (entry.detail[:_MAX_DETAIL_LENGTH], "trouble" if entry.alarming else ""),
     ]
     line: list[Span] = [("›" if chosen else " ", "key"), (entry.branch, "dim")]
     for text, role in parts:

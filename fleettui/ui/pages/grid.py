@@ -1,4 +1,4 @@
-"""Fits a table's columns to the screen, and draws its rows."""
+"""The layout of a table's columns."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -11,40 +11,45 @@ from fleettui.ui.palette import status_role
 
 Row = TypeVar("Row")
 
-_ROOMY = 100
-_WIDE = 120
+_DOUBLE_GAP_WIDTH = 100
+_FULL_TITLES_WIDTH = 120
 
 
 class Grid(Generic[Row]):
+    """A table's columns, fitted to the screen's width. It draws the heading and the rows."""
+
     def __init__(self, columns: Sequence[Column[Row]]) -> None:
         self.columns = columns
-        self._natural = {column.title: len(column.title) for column in columns}
+        self._content_widths = {column.title: len(column.title) for column in columns}
         self._shown: list[tuple[Column[Row], int]] = []
         self._gap = " "
-        self._spelled_out = False
+        self._full_titles = False
 
     def _title(self, column: Column[Row]) -> str:
         counted = column.status
-        full = counted.upper() if self._spelled_out and isinstance(counted, Status) else ""
+        full = counted.upper() if self._full_titles and isinstance(counted, Status) else ""
         return full if full.startswith(column.title) else column.title
 
-    def forget_widths(self) -> None:
-        self._natural = {column.title: len(column.title) for column in self.columns}
+    def reset_widths(self) -> None:
+        self._content_widths = {column.title: len(column.title) for column in self.columns}
 
     def measure(self, rows: Sequence[Row], now: float) -> None:
-        """Widths only grow, so that columns hold still while rows scroll and change."""
+        """Widens columns to fit these rows. They never shrink, so that they hold still."""
         for column in self.columns:
             texts = {column.text(row, now)[: column.width[1]] for row in rows}
             widest = max(map(cells_in, texts), default=0)
-            self._natural[column.title] = max(self._natural[column.title], widest)
+            self._content_widths[column.title] = max(self._content_widths[column.title], widest)
 
     def lay_out(self, width: int, sorted_by: Column[Row] | None) -> None:
         columns = [c for c in self.columns if c.needs <= width or c is sorted_by]
-        self._gap = "  " if width >= _ROOMY else " "
-        self._spelled_out = width >= _WIDE
+        self._gap = "  " if width >= _DOUBLE_GAP_WIDTH else " "
+        self._full_titles = width >= _FULL_TITLES_WIDTH
         room = width - 1 - len(self._gap) * (len(columns) - 1)
         widths = [
-            max(len(self._title(c)) + (c is sorted_by), min(self._natural[c.title], c.width[1]))
+            max(
+                len(self._title(c)) + (1 if c is sorted_by else 0),
+                min(self._content_widths[c.title], c.width[1]),
+            )
             for c in columns
         ]
         # The last column holds prose, and gets what the others leave.
@@ -70,7 +75,9 @@ class Grid(Generic[Row]):
         line: list[Span] = [(" ", "")]
         for column, width in self._shown:
             marked = column is sorted_by
-            title = self._title(column) + ("▼" if descending else "▲") * marked
+            title = self._title(column)
+            if marked:
+                title += "▼" if descending else "▲"
             line += [
                 (fit(title, width, right=column.right), "key" if marked else "dim strong"),
                 (self._gap, ""),
@@ -78,8 +85,11 @@ class Grid(Generic[Row]):
         return line[:-1]
 
     def draw(self, row: Row, now: float, height: int = 1) -> list[Line]:
-        """With a height above one, the columns that wrap go on below."""
-        cells = [self._cell(column, width, row, now, height) for column, width in self._shown]
+        """Returns a row's lines, at most `height` of them: columns that wrap go on below."""
+        cells = [
+            self._cell(column, row, width=width, height=height, now=now)
+            for column, width in self._shown
+        ]
         lines: list[Line] = []
         for level in range(max(map(len, cells))):
             line: list[Span] = [(" ", "")]
@@ -89,7 +99,7 @@ class Grid(Generic[Row]):
         return lines
 
     def _cell(
-        self, column: Column[Row], width: int, row: Row, now: float, height: int
+        self, column: Column[Row], row: Row, *, width: int, height: int, now: float
     ) -> list[Span]:
         text, role = column.text(row, now), ""
         if isinstance(column.status, Status):
@@ -110,7 +120,7 @@ class Grid(Generic[Row]):
 
 
 def _shrink(widths: list[int], least: list[int], room: int) -> None:
-    """Takes from whichever column is furthest above its least, until they fit or none is."""
+    """Narrows the columns furthest above their least width, until all fit or none can give."""
     while sum(widths) > room:
         slack = [width / low for width, low in zip(widths, least, strict=True)]
         if max(slack) <= 1:

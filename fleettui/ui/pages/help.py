@@ -1,4 +1,4 @@
-"""The keys, as they are mapped now, and how to filter."""
+"""The help page."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -33,6 +33,8 @@ _NOTES = {
 
 
 class HelpPage(TextPage):
+    """A list of the keys as they are mapped now, with notes on filters and commands."""
+
     def __init__(self, session: Session) -> None:
         keymap = session.preferences.keymap
         groups = {
@@ -43,9 +45,8 @@ class HelpPage(TextPage):
             [title, *(f"  {keys:<{_KEY_WIDTH}}{text}" for keys, text in rows), ""]
             for title, rows in (groups | _NOTES).items()
         ]
-        super().__init__(
-            session, "help", "\n".join(line for block in blocks for line in block), "Help"
-        )
+        text = "\n".join(line for block in blocks for line in block)
+        super().__init__(session, title="help", text=text, caption="Help")
 
     def colour(self, text: str) -> Line:
         split = _KEY_WIDTH + 2

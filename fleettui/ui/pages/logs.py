@@ -1,4 +1,4 @@
-"""A container's log, followed live, in a bounded buffer."""
+"""The logs page."""
 
 import asyncio
 import re
@@ -15,13 +15,15 @@ from fleettui.ui.page import Focus, Handlers
 from fleettui.ui.pages.text import TextPage, safe_lines
 from fleettui.ui.session import Session
 
-MOST_LINES = 5000
-MOST_CHARACTERS = 2_000_000
+MAX_LINES = 5000
+MAX_CHARACTERS = 2_000_000
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 
 
 class LogsPage(TextPage):
+    """A container's log, followed live, in a bounded buffer."""
+
     hints = (
         (Action.PREVIOUS_LOGS, "previous run"),
         (Action.NEXT, "container"),
@@ -33,7 +35,7 @@ class LogsPage(TextPage):
     def __init__(
         self, session: Session, pod: Record, container: str, previous: bool | None
     ) -> None:
-        """With `previous` left open, a crash-looping container shows the run that crashed."""
+        """Opens the log. If `previous` is None, a crash loop shows the run that crashed."""
         super().__init__(session, "logs")
         obj = pod.open()
         self._pod, self._containers = pod, containers_of(obj)
@@ -46,7 +48,7 @@ class LogsPage(TextPage):
         self._buffer: deque[str] = deque()
         self._size = self._dropped = 0
         self._state = self._error = ""
-        self._fresh = False
+        self._dirty = False
         self._stop: Callable[[], object] = lambda: None
         self._open()
 
@@ -56,7 +58,7 @@ class LogsPage(TextPage):
 
     @property
     def changed(self) -> bool:
-        return self._fresh
+        return self._dirty
 
     def close(self) -> None:
         self._stop()
@@ -69,7 +71,7 @@ class LogsPage(TextPage):
         self._stop = self.session.terminal.start(self._read())
 
     def _set_state(self, state: str) -> None:
-        self._state, self._fresh = state, True
+        self._state, self._dirty = state, True
 
     async def _read(self) -> None:
         client = self.session.monitor.client(self._pod.cluster)
@@ -77,7 +79,7 @@ class LogsPage(TextPage):
             async for lines in follow_log(
                 client, self._pod, self.container, previous=self.previous
             ):
-                for line in lines[-MOST_LINES:]:
+                for line in lines[-MAX_LINES:]:
                     self._append(safe_lines(_COLOUR_CODE.sub("", line))[0])
                 self._set_state("live")
                 # A container that floods its log must not take the loop from the keys.
@@ -90,19 +92,19 @@ class LogsPage(TextPage):
     def _append(self, line: str) -> None:
         self._buffer.append(line)
         self._size += len(line)
-        while len(self._buffer) > MOST_LINES or self._size > MOST_CHARACTERS:
+        while len(self._buffer) > MAX_LINES or self._size > MAX_CHARACTERS:
             self._size -= len(self._buffer.popleft())
             self._dropped += 1
 
     def update(self, now: float) -> None:
-        if self._fresh:
+        if self._dirty:
             self.show([*self._buffer, *filter(None, [self._error])], self._dropped)
-            self._fresh, self._dropped = False, 0
+            self._dirty, self._dropped = False, 0
         state = self._state
         if state == "live":
             stale = self._pod.stale_since is not None
             state = "STALE" if stale else "following" if self.following else "paused"
-        facts = [self.container, "previous run" * self.previous, state, self._pod.name]
+        facts = [self.container, "previous run" if self.previous else "", state, self._pod.name]
         self.caption = " · ".join(filter(None, facts))
         self.caption_role = "bad" if state in ("failed", "STALE") else ""
 

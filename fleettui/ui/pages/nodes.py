@@ -1,4 +1,4 @@
-"""Node groups with their budgets, and the nodes of one group.
+"""The Nodes view, and the nodes of one group.
 
 These pages read the real time, not the screen's stepped one, so that countdowns run.
 """
@@ -40,9 +40,11 @@ def _settings(group: NodeGroup) -> str:
 
 
 class NodesPage(TablePage[NodeGroup]):
+    """A table of node groups, with their remediation budgets."""
+
     title = "Nodes"
     name_column = "GROUP"
-    tallest_row = 2
+    max_row_height = 2
     hints = (
         (Action.OPEN, "nodes"),
         (Action.DESCRIBE, "check"),
@@ -53,7 +55,7 @@ class NodesPage(TablePage[NodeGroup]):
     )
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, group_columns(brief=True), "STATUS")
+        super().__init__(session, group_columns(brief=True), sort_by="STATUS")
         self._expires = inf
 
     def all_rows(self, now: float) -> list[NodeGroup]:
@@ -114,9 +116,11 @@ class NodesPage(TablePage[NodeGroup]):
             self.do_open()
 
 
-class GroupPage(TablePage[Member]):
+class NodeGroupPage(TablePage[Member]):
+    """A table of one group's nodes, under a summary of the group."""
+
     name_column = "NODE"
-    tallest_row = 3
+    max_row_height = 3
     hints = (
         (Action.OPEN, "why"),
         (Action.YAML, "yaml"),
@@ -130,22 +134,30 @@ class GroupPage(TablePage[Member]):
         columns: list[Column[Member]] = [
             Column(
                 "STATE",
-                lambda member: _STATES.index(self._group.state_of(member)),
-                lambda member, _: self._group.state_of(member),
+                value=lambda member: _STATES.index(self._group.state_of(member)),
+                show=lambda member, _: self._group.state_of(member),
                 status=True,
             ),
             Column("NODE", lambda member: member.name, width=(16, 48)),
-            Column("FOR", lambda m: youngest_first(self._since(m)), self._age, right=True),
+            Column(
+                "FOR", value=lambda m: youngest_first(self._since(m)), show=self._age, right=True
+            ),
             Column(
                 "PODS",
-                lambda member: -self._pods(member),
-                lambda member, _: str(self._pods(member) or "-"),
+                value=lambda member: -self._pods(member),
+                show=lambda member, _: str(self._pods(member) or "-"),
                 right=True,
             ),
             Column("WORKLOADS", self._workloads, width=(24, 44), needs=140),
-            Column("DETAIL", lambda m: self._detail(m, 0), self._detail, (40, 400), wraps=True),
+            Column(
+                "DETAIL",
+                value=lambda m: self._detail(m, 0),
+                show=self._detail,
+                width=(40, 400),
+                wraps=True,
+            ),
         ]
-        super().__init__(session, columns, "STATE")
+        super().__init__(session, columns, sort_by="STATE")
         self.title = _caption(group)
         self._group, self._gone = group, False
         self._expires = inf
@@ -165,7 +177,8 @@ class GroupPage(TablePage[Member]):
     def lines(self, width: int, height: int, now: float) -> list[Line]:
         now = time.time()
         heading = [] if self._gone else self._heading(width, now)[: height // 3]
-        heading += [[]] * (height > 16)
+        if height > 16:
+            heading.append([])
         self._heading_height = len(heading)
         return [*heading, *super().lines(width, height - len(heading), now)]
 
@@ -194,22 +207,25 @@ class GroupPage(TablePage[Member]):
         return len(pods_on(self.fleet, self._group, member))
 
     def _detail(self, member: Member, now: float) -> str:
-        matter, remedy = describe_member(self._group, member, now)
+        symptom, remedy = describe_member(self._group, member, now)
         flags = ", ".join(flag for flag in member.flags if not remedy.startswith(flag))
-        return "; ".join(filter(None, (matter, remedy, flags)))
+        return "; ".join(filter(None, (symptom, remedy, flags)))
 
-    def _by_weight(self, member: Member) -> list[tuple[Record, int]]:
-        """Daemon sets last, as they are on every node and move nowhere."""
+    def _ranked_workloads(self, member: Member) -> list[tuple[Record, int]]:
+        """Returns a node's workloads with their pod counts, most pods first.
+
+        DaemonSets come last, as they are on every node and move nowhere.
+        """
         found = workloads_on(self.fleet, self._group, member).items()
         return sorted(found, key=lambda e: (e[0].group_kind == kinds.DAEMON_SET, -e[1], e[0].path))
 
     def _workloads(self, member: Member) -> str:
-        names = [workload.name for workload, _ in self._by_weight(member)]
+        names = [workload.name for workload, _ in self._ranked_workloads(member)]
         return ", ".join(names[:3]) + (f" +{len(names) - 3}" if names[3:] else "")
 
     def facets(self) -> Facets:
         def text(member: Member) -> str:
-            paths = " ".join(workload.path for workload, _ in self._by_weight(member))
+            paths = " ".join(workload.path for workload, _ in self._ranked_workloads(member))
             state = self._group.state_of(member)
             return f"{state} {member.name} {self._detail(member, time.time())} {paths}"
 
@@ -230,7 +246,7 @@ class GroupPage(TablePage[Member]):
         return _ROLES.get(self._group.state_of(row), "")
 
     def preview(self, row: Member, now: float) -> tuple[str, str]:
-        workloads = self._by_weight(row)
+        workloads = self._ranked_workloads(row)
         listed = ", ".join(w.path + (f" ({pods})" if pods > 1 else "") for w, pods in workloads)
         parts = (
             self._detail(row, now),

@@ -1,4 +1,4 @@
-"""The drill-down on one object: its explanation, its events and its YAML. All stay live."""
+"""The pages about one object: its explanation, its events and its YAML. All stay live."""
 
 import asyncio
 import re
@@ -21,7 +21,9 @@ _EVENT_REFRESH_SECONDS = 5
 _YAML_KEY = re.compile(r"(\s*+(?:- )*+)([\w./-]++:)(?= |$)")
 
 
-class WhyPage(DocumentPage):
+class DescribePage(DocumentPage):
+    """The explanation of one object's status: cause, rules, conditions and events."""
+
     hints: Hints = (
         (Action.OPEN, "open"),
         (Action.LOGS, "logs"),
@@ -65,19 +67,8 @@ class WhyPage(DocumentPage):
         if current is None:
             known = self.record.cluster in self.fleet.clusters
             why = "it has been deleted" if known else "its cluster has left the fleet"
-            return [
-                Section(
-                    "",
-                    [
-                        Entry(
-                            f"{self.record.kind.kind} {self.record.path}",
-                            "Gone",
-                            why,
-                            alarming=True,
-                        )
-                    ],
-                )
-            ]
+            name = f"{self.record.kind.kind} {self.record.path}"
+            return [Section("", [Entry(name, status="Gone", detail=why, alarming=True)])]
         self.record = current
         return self.explain(now)
 
@@ -97,7 +88,9 @@ class WhyPage(DocumentPage):
         return self.focus if self.moved else Focus(self.record)
 
 
-class EventsPage(WhyPage):
+class EventsPage(DescribePage):
+    """A list of all of one object's events."""
+
     hints = ((Action.DESCRIBE, "describe"), (Action.YAML, "yaml"), (Action.BACK, "back"))
 
     def __init__(self, session: Session, record: Record) -> None:
@@ -111,6 +104,8 @@ class EventsPage(WhyPage):
 
 
 class YamlPage(TextPage):
+    """One object's YAML, with secrets hidden."""
+
     def __init__(self, session: Session, record: Record) -> None:
         super().__init__(session, "yaml")
         self._record = record

@@ -31,7 +31,7 @@ def _where(problem: Problem, _: float) -> str:
 class ProblemsPage(TablePage[Problem]):
     title = "Problems"
     name_column = "WHAT"
-    tallest_row = 2
+    max_row_height = 2
     hints = (
         (Action.OPEN, "why"),
         (Action.LOGS, "logs"),
@@ -71,7 +71,7 @@ class ProblemsPage(TablePage[Problem]):
     def all_rows(self, now: float) -> list[Problem]:
         return self.session.problems + self.session.muted * self._with_muted
 
-    def passing(self, rows: list[Problem]) -> list[Problem]:
+    def filter_rows(self, rows: list[Problem]) -> list[Problem]:
         """Cluster by cluster, so that a row acts only on those that the filter lets through."""
         facets = self.facets()
         narrowed = (self.filter.keep(row.parts or [row], facets) for row in rows)

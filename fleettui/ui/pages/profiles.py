@@ -1,4 +1,4 @@
-"""Each profile on each of its clusters: what Sveltos says, beside what is so."""
+"""The Profiles view, and the details of one profile on one cluster."""
 
 from collections.abc import Hashable
 
@@ -22,14 +22,14 @@ def _key(row: ApplicationStatus) -> Hashable:
     return row.profile.name, row.application and row.application.member
 
 
-def _urgency(row: ApplicationStatus) -> tuple[bool, int]:
+def _severity(row: ApplicationStatus) -> tuple[bool, int]:
     rank = RANK[row.health or Status.SUSPENDED]
     if row.application and row.state != PROVISIONED:
         rank = min(rank, RANK[Status.DEGRADED if row.state in FAILURES else Status.PROGRESSING])
     return not row.misleading, rank
 
 
-def _share(row: ApplicationStatus, _: float) -> str:
+def _healthy_ratio(row: ApplicationStatus, _: float) -> str:
     total = row.found.counts.total()
     return f"{total - _failing(row)}/{total}" if total else ""
 
@@ -39,13 +39,17 @@ def _failing(row: ApplicationStatus) -> int:
 
 
 def _summary(row: ApplicationStatus) -> str:
-    return f"{PROVISIONED} but {row.health}: " * row.misleading + row.found.note
+    if row.misleading:
+        return f"{PROVISIONED} but {row.health}: {row.found.note}"
+    return row.found.note
 
 
 class ProfilesPage(TablePage[ApplicationStatus]):
+    """A table of each profile on each cluster: Sveltos's state beside its objects' health."""
+
     title = "Profiles"
     name_column = "PROFILE"
-    tallest_row = 2
+    max_row_height = 2
     hints = (
         (Action.OPEN, "resources"),
         (Action.FILTER, "filter"),
@@ -55,14 +59,14 @@ class ProfilesPage(TablePage[ApplicationStatus]):
 
     def __init__(self, session: Session) -> None:
         columns: list[Column[ApplicationStatus]] = [
-            Column("HEALTH", _urgency, lambda row, _: row.health or "-", status=True),
+            Column("HEALTH", value=_severity, show=lambda row, _: row.health or "-", status=True),
             Column("SVELTOS", lambda row: row.state, width=(11, 18), status=True),
             Column("PROFILE", lambda row: short_name(row.profile.name), width=(14, 48)),
             Column("CLUSTER", lambda row: row.cluster, width=(9, 32)),
-            Column("OK", lambda row: -_failing(row), _share, right=True),
+            Column("OK", value=lambda row: -_failing(row), show=_healthy_ratio, right=True),
             Column("NOTE", lambda row: row.found.note, width=(26, 400), wraps=True),
         ]
-        super().__init__(session, columns, "HEALTH")
+        super().__init__(session, columns, sort_by="HEALTH")
 
     def all_rows(self, now: float) -> list[ApplicationStatus]:
         return standings(self.fleet, now)
@@ -84,7 +88,8 @@ class ProfilesPage(TablePage[ApplicationStatus]):
         return "strong" if row.misleading else ""
 
     def preview(self, row: ApplicationStatus, now: float) -> tuple[str, str]:
-        return row.profile.name + f" @{row.cluster}" * bool(row.cluster), _summary(row)
+        where = f" @{row.cluster}" if row.cluster else ""
+        return row.profile.name + where, _summary(row)
 
     def when_empty(self) -> list[Line]:
         management = self.fleet.clusters.get(self.fleet.management)
@@ -109,6 +114,8 @@ class ProfilesPage(TablePage[ApplicationStatus]):
 
 
 class ProfilePage(DocumentPage):
+    """The details of one profile on one cluster, with the objects that it deployed."""
+
     hints = (
         (Action.OPEN, "why"),
         (Action.LOGS, "logs"),
@@ -117,14 +124,14 @@ class ProfilePage(DocumentPage):
         (Action.BACK, "back"),
     )
 
-    def __init__(self, session: Session, standing: ApplicationStatus) -> None:
+    def __init__(self, session: Session, application: ApplicationStatus) -> None:
         super().__init__(session)
-        self.title = f"{standing.profile.name} @{standing.cluster}"
-        self._profile, self._key = standing.profile.name, _key(standing)
+        self.title = f"{application.profile.name} @{application.cluster}"
+        self._profile, self._key = application.profile.name, _key(application)
 
     def read(self, now: float) -> list[Section]:
         profile = self.fleet.profiles.get(self._profile)
-        for standing in standings_of(self.fleet, profile, now) if profile else ():
-            if _key(standing) == self._key:
-                return explain_standing(self.fleet, standing, now)
+        for application in standings_of(self.fleet, profile, now) if profile else ():
+            if _key(application) == self._key:
+                return explain_standing(self.fleet, application, now)
         return [Section("", [Entry(self.title, detail="is gone")])]

@@ -1,4 +1,4 @@
-"""Every object that has a verdict."""
+"""The Resources view."""
 
 from fleettui.query.columns import Column, described, resource_columns, resource_facets
 from fleettui.query.filters import Facets
@@ -12,6 +12,8 @@ from fleettui.ui.session import Session
 
 
 class ResourcesPage(TablePage[Record]):
+    """A table of every object that has a verdict."""
+
     title = "Resources"
     hints = (
         (Action.OPEN, "why"),
@@ -26,10 +28,10 @@ class ResourcesPage(TablePage[Record]):
     )
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, resource_columns(session.fleet), "STATUS")
+        super().__init__(session, resource_columns(session.fleet), sort_by="STATUS")
         self._selection = Selection(session.fleet)
 
-    def arrange(
+    def filtered_and_sorted(
         self, sort: Column[Record] | None, descending: bool, now: float
     ) -> tuple[list[Record], int]:
         managed_only = self.session.managed_only

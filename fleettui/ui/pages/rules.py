@@ -1,4 +1,4 @@
-"""Each rule: where it comes from, what it matches, how it fares and what it costs."""
+"""The Rules view."""
 
 import re
 from collections import Counter
@@ -20,11 +20,13 @@ from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 
 _STATES = ("Refused", "Off", "Errors", "Old", "OK", "Idle")
-_TROUBLED = _STATES[:4]
+_FAILING_STATES = _STATES[:4]
 _NAMED = re.compile(r": rule (\S+): ")
 
 
-class _Row(Struct, frozen=True):
+class _RuleRow(Struct, frozen=True):
+    """A row of the Rules view: a rule, or an error that kept one from loading."""
+
     rule: Rule | None  # None for a mistake that keeps one from loading
     name: str
     state: str
@@ -36,7 +38,7 @@ class _Row(Struct, frozen=True):
     def note(self) -> str:
         if self.trouble or self.rule is None:
             return self.trouble
-        return f"{_briefly(self.rule)}: {self.rule.target}"
+        return f"{_short_source(self.rule)}: {self.rule.target}"
 
     @property
     def errors(self) -> int:
@@ -44,7 +46,7 @@ class _Row(Struct, frozen=True):
 
     @property
     def seconds(self) -> float:
-        """For one run."""
+        """The mean duration of one run."""
         return (
             self.rule.runs.seconds / self.rule.runs.count
             if self.rule and self.rule.runs.count
@@ -52,8 +54,8 @@ class _Row(Struct, frozen=True):
         )
 
 
-def _briefly(rule: Rule) -> str:
-    """Where it comes from, without what its name already says."""
+def _short_source(rule: Rule) -> str:
+    """Returns where a rule comes from, without what its name already says."""
     if rule.origin == BUILTIN:
         return rule.source
     if not rule.line:
@@ -62,7 +64,7 @@ def _briefly(rule: Rule) -> str:
 
 
 def _matches(cluster: Cluster) -> Counter[tuple[str, bool]]:
-    """How many objects each rule has judged, and on how many it has failed."""
+    """Counts the objects that each rule has judged, keyed by its name and whether it failed."""
     return Counter(
         (result.rule, result.failed)
         for kind_store in cluster.kind_stores.values()
@@ -71,29 +73,32 @@ def _matches(cluster: Cluster) -> Counter[tuple[str, bool]]:
     )
 
 
-def _refusal(error: str) -> _Row:
-    """The row has little room, so the folders and the repeated name give way to the mistake."""
+def _refused_row(error: str) -> _RuleRow:
+    """Returns the row for a load error, without folders or the repeated name, to save room."""
     place, _, problem = _NAMED.sub(": ", error, count=1).partition(": ")
     named = _NAMED.search(error)
     file = place.rpartition("/")[2]
     trouble = f"{file}: {problem}" if named else problem or error
-    return _Row(None, named[1] if named else file, "Refused", trouble, error=error)
+    name = named[1] if named else file
+    return _RuleRow(rule=None, name=name, state="Refused", trouble=trouble, error=error)
 
 
-def _urgency(row: _Row) -> int:
-    # An idle script is one of a whole tree, but an idle validation is probably a slip.
-    slip = row.state == "Idle" and isinstance(row.rule, Validation)
-    return _STATES.index("Old" if slip else row.state)
+def _severity(row: _RuleRow) -> int:
+    # An idle script is one of a whole tree, but an idle validation is probably a mistake.
+    mistake = row.state == "Idle" and isinstance(row.rule, Validation)
+    return _STATES.index("Old" if mistake else row.state)
 
 
-def _order(row: _Row) -> tuple[bool, int, str]:
+def _order(row: _RuleRow) -> tuple[bool, int, str]:
     return row.rule is not None and row.rule.origin == BUILTIN, -row.matches, row.name
 
 
-class RulesPage(TablePage[_Row]):
+class RulesPage(TablePage[_RuleRow]):
+    """A table of health rules, with the source, matches, errors and run time of each."""
+
     title = "Rules"
     name_column = "RULE"
-    tallest_row = 2
+    max_row_height = 2
     hints = (
         (Action.OPEN, "objects"),
         (Action.DESCRIBE, "script"),
@@ -102,28 +107,32 @@ class RulesPage(TablePage[_Row]):
     )
 
     def __init__(self, session: Session) -> None:
-        columns: list[Column[_Row]] = [
-            Column(
-                "STATE",
-                _urgency,
-                lambda row, _: row.state,
-            ),
+        columns: list[Column[_RuleRow]] = [
+            Column("STATE", value=_severity, show=lambda row, _: row.state),
             Column("RULE", attrgetter("name"), width=(26, 64)),
             Column(
-                "MATCHES", lambda row: -row.matches, lambda row, _: f"{row.matches:,}", right=True
+                "MATCHES",
+                value=lambda row: -row.matches,
+                show=lambda row, _: f"{row.matches:,}",
+                right=True,
             ),
-            Column("ERRORS", lambda row: -row.errors, lambda row, _: f"{row.errors:,}", right=True),
+            Column(
+                "ERRORS",
+                value=lambda row: -row.errors,
+                show=lambda row, _: f"{row.errors:,}",
+                right=True,
+            ),
             Column(
                 "MS/RUN",
-                lambda row: -row.seconds,
-                lambda row, _: f"{row.seconds * 1000:.2f}" if row.seconds else "",
+                value=lambda row: -row.seconds,
+                show=lambda row, _: f"{row.seconds * 1000:.2f}" if row.seconds else "",
                 right=True,
             ),
             Column("SOURCE", attrgetter("note"), width=(18, 400)),
         ]
-        super().__init__(session, columns, "STATE")
+        super().__init__(session, columns, sort_by="STATE")
 
-    def all_rows(self, now: float) -> list[_Row]:
+    def all_rows(self, now: float) -> list[_RuleRow]:
         library = self.session.monitor.library
         matches: Counter[tuple[str, bool]] = Counter()
         for cluster in self.fleet.clusters.values():
@@ -132,34 +141,49 @@ class RulesPage(TablePage[_Row]):
             )
         idle = idle_rules(library.rules.rules, self.fleet)
 
-        def row(rule: Rule) -> _Row:
+        def row(rule: Rule) -> _RuleRow:
             name, runs = rule.name, rule.runs
             count = matches[name, False] + matches[name, True]
             if runs.switched_off:
-                return _Row(rule, name, "Off", f"switched off: {runs.switched_off}", count)
+                return _RuleRow(
+                    rule,
+                    name,
+                    state="Off",
+                    trouble=f"switched off: {runs.switched_off}",
+                    matches=count,
+                )
             if matches[name, True]:
-                return _Row(rule, name, "Errors", runs.last_error or "cannot be run", count)
+                return _RuleRow(
+                    rule,
+                    name,
+                    state="Errors",
+                    trouble=runs.last_error or "cannot be run",
+                    matches=count,
+                )
             if name in library.outdated:
-                return _Row(rule, name, "Old", "its last good form is in use", count)
+                return _RuleRow(
+                    rule, name, state="Old", trouble="its last good form is in use", matches=count
+                )
             if name in idle:
-                return _Row(rule, name, "Idle", idle[name], count)
-            return _Row(rule, name, "OK", matches=count)
+                return _RuleRow(rule, name, state="Idle", trouble=idle[name], matches=count)
+            return _RuleRow(rule, name, state="OK", matches=count)
 
         rows = sorted(map(row, library.rules.rules), key=_order)
-        return [*map(_refusal, dict.fromkeys(library.errors)), *rows]
+        return [*map(_refused_row, dict.fromkeys(library.errors)), *rows]
 
     def facets(self) -> Facets:
         return Facets(
-            lambda row: f"{row.state} {row.name} {row.note}", {"rule": lambda row: (row.name,)}
+            text=lambda row: f"{row.state} {row.name} {row.note}",
+            fields={"rule": lambda row: (row.name,)},
         )
 
-    def key(self, row: _Row) -> Hashable:
+    def key(self, row: _RuleRow) -> Hashable:
         return row.name, row.error
 
-    def role(self, row: _Row) -> str:
-        return "trouble" if row.state in _TROUBLED else "" if row.matches else "dim"
+    def role(self, row: _RuleRow) -> str:
+        return "trouble" if row.state in _FAILING_STATES else "" if row.matches else "dim"
 
-    def preview(self, row: _Row, now: float) -> tuple[str, str]:
+    def preview(self, row: _RuleRow, now: float) -> tuple[str, str]:
         about = f"{row.rule.source}: applies to {row.rule.target}" if row.rule else ""
         return row.name, "; ".join(filter(None, (row.trouble, about)))
 

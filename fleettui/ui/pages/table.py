@@ -1,4 +1,4 @@
-"""A sortable, filterable table that formats only the rows in view."""
+"""The base class of pages that show a table."""
 
 import time
 from collections.abc import Hashable, Sequence
@@ -17,13 +17,15 @@ from fleettui.ui.session import Session
 Row = TypeVar("Row")
 
 _MEASURED_ROWS = 60
-_TALLEST_PREVIEW = 7
+_MAX_PREVIEW_HEIGHT = 7
 _FILTER_HINT = "text, status:degraded, kind:pod, cluster:prod-*, ns:shop, app=web, !not"
 
 
 class TablePage(Page, Generic[Row]):
+    """A sortable, filterable table that formats only the rows in view."""
+
     name_column = "NAME"
-    tallest_row = 1  # when all rows fit that way
+    max_row_height = 1  # when all rows fit that way
 
     def __init__(self, session: Session, columns: Sequence[Column[Row]], sort_by: str = "") -> None:
         super().__init__()
@@ -43,34 +45,37 @@ class TablePage(Page, Generic[Row]):
         self._rows_at: list[int] = []  # for each line drawn; -1 for the heading, -2 for others
 
     def all_rows(self, now: float) -> list[Row]:
-        """In the order that breaks ties."""
+        """Returns every row, in the order that breaks ties when sorting."""
         raise NotImplementedError
 
     def facets(self) -> Facets:
+        """Returns the text and the fields of a row that a filter can match."""
         raise NotImplementedError
 
-    def arrange(
+    def filtered_and_sorted(
         self, sort: Column[Row] | None, descending: bool, now: float
     ) -> tuple[list[Row], int]:
-        """The rows to show, and how many there are without the filter."""
+        """Returns the rows to show, and how many there are without the filter."""
         every = self.all_rows(now)
-        rows = self.passing(every) if self.filter.terms else every
+        rows = self.filter_rows(every) if self.filter.terms else every
         return sort_rows(rows, sort, descending=descending) if sort else rows, len(every)
 
-    def passing(self, rows: list[Row]) -> list[Row]:
+    def filter_rows(self, rows: list[Row]) -> list[Row]:
         return self.filter.keep(rows, self.facets())
 
     def key(self, row: Row) -> Hashable:
+        """Returns a row's identity, by which the cursor follows it across updates."""
         return row
 
     def preview(self, row: Row, now: float) -> tuple[str, str]:
-        """A caption, and the text that the row may have had to cut."""
+        """Returns a caption, and in full the text that the row may have had to cut."""
         raise NotImplementedError
 
     def when_empty(self) -> list[Line]:
         return [[("Nothing here.", "dim")]]
 
     def role(self, row: Row) -> str:
+        """Returns the palette role for a whole row, if it has one."""
         return ""
 
     def index_of(self, selected: Row) -> int | None:
@@ -83,11 +88,11 @@ class TablePage(Page, Generic[Row]):
 
     def update(self, now: float) -> None:
         # While rows pour in, a cursor that nobody has touched stays on the worst.
-        self._rebuild(now, hold=self._moved or not self.session.warming_up)
+        self._rebuild(now, hold=self._moved or not self.session.was_loading)
 
     def _rebuild(self, now: float, *, hold: bool) -> None:
         selected = self.selected
-        self.rows, self._total = self.arrange(self._sort, self._descending, now)
+        self.rows, self._total = self.filtered_and_sorted(self._sort, self._descending, now)
         if not hold or selected is None:
             found = None
         elif self.cursor < len(self.rows) and self.rows[self.cursor] is selected:
@@ -96,9 +101,10 @@ class TablePage(Page, Generic[Row]):
             found = self.index_of(selected)
         if found is not None and self._offset:
             self._offset += found - self.cursor
-        self.cursor = (
-            found if found is not None else max(0, min(self.cursor * hold, len(self.rows) - 1))
-        )
+        if found is not None:
+            self.cursor = found
+        else:
+            self.cursor = max(0, min(self.cursor, len(self.rows) - 1)) if hold else 0
 
     def move(self, steps: int) -> None:
         self._moved = True
@@ -125,20 +131,22 @@ class TablePage(Page, Generic[Row]):
         lines.append(self.grid.heading(self._sort, self._descending))
         spare = room - len(visible)
         for index, row in enumerate(visible, self._offset):
-            drawn = self.grid.draw(row, now, min(self.tallest_row, spare + 1))
+            drawn = self.grid.draw(row, now, min(self.max_row_height, spare + 1))
             spare -= len(drawn) - 1
-            role = self.role(row) + " selected" * (index == self.cursor)
+            role = self.role(row) + (" selected" if index == self.cursor else "")
             lines += [with_role(line, role) if role else line for line in drawn]
             self._rows_at += [index] * len(drawn)
-        preview = self._preview(width, min(_TALLEST_PREVIEW, 2 + spare), now)
+        preview = self._preview(width, min(_MAX_PREVIEW_HEIGHT, 2 + spare), now)
         return [*lines, *[()] * (height - len(lines) - len(preview)), *preview]
 
     def _banner(self) -> Line:
-        parts = [self.scope.source] * bool(self.scope.source)
-        parts += [f"/{self._typed.source}"] * bool(self._typed.source)
-        parts += ["managed only"] * self.session.managed_only
+        parts = (
+            self.scope.source,
+            f"/{self._typed.source}" if self._typed.source else "",
+            "managed only" if self.session.managed_only else "",
+        )
         count = f"  {len(self.rows):,} of {self._total:,}" if self.filter.source else ""
-        return [(f" {' · '.join(parts)}", "key"), (count, "dim")]
+        return [(f" {' · '.join(filter(None, parts))}", "key"), (count, "dim")]
 
     def _preview(self, width: int, height: int, now: float) -> list[Line]:
         caption, text = self.preview(self.rows[self.cursor], now)
@@ -188,7 +196,7 @@ class TablePage(Page, Generic[Row]):
         widening = len(scope.source + typed.source) < len(self.scope.source + self._typed.source)
         self.scope, self._typed = scope, typed
         self.filter = Filter(f"{scope.source} {typed.source}".strip(), scope.terms + typed.terms)
-        self.grid.forget_widths()
+        self.grid.reset_widths()
         self._rebuild(time.time(), hold=self._moved and widening and not typed.source)
 
     def clear(self) -> bool:

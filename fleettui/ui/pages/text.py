@@ -1,4 +1,4 @@
-"""Lines of text to scroll and search: YAML, logs, a rule's script."""
+"""The page for plain text, such as YAML, logs or a rule's script."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -22,6 +22,8 @@ def safe_lines(text: str) -> list[str]:
 
 
 class TextPage(Page):
+    """A page of text that can be scrolled and searched."""
+
     hints: Hints = ((Action.FILTER, "search"), (Action.NEXT_MATCH, "next"), (Action.BACK, "back"))
 
     def __init__(self, session: Session, title: str, text: str = "", caption: str = "") -> None:
@@ -43,7 +45,7 @@ class TextPage(Page):
         self.show(safe_lines(text) if text else [])
 
     def show(self, lines: Sequence[str], dropped: int = 0) -> None:
-        """`lines` are printable. `dropped` of the earlier ones are gone from the front."""
+        """Replaces the text with printable `lines`. `dropped` old ones have left the front."""
         if dropped and self._starts:
             self._offset -= self._starts[min(dropped, len(self._starts) - 1)]
             self._current -= dropped
@@ -104,7 +106,10 @@ class TextPage(Page):
         rows: list[Line] = []
         for start, piece in zip(accumulate(map(len, pieces), initial=0), pieces, strict=False):
             rows.append(
-                [(" ", ""), *((c, role * (at in marked)) for at, c in enumerate(piece, start))]
+                [
+                    (" ", ""),
+                    *((c, role if at in marked else "") for at, c in enumerate(piece, start)),
+                ]
             )
         return rows
 

@@ -1,4 +1,4 @@
-"""Transitions since the start, newest first."""
+"""The Timeline view."""
 
 import time
 from collections.abc import Hashable
@@ -27,6 +27,8 @@ def _why(row: Transition) -> str:
 
 
 class TimelinePage(TablePage[Transition]):
+    """A table of status changes since the start, newest first."""
+
     title = "Timeline"
     name_column = "WHAT"
     hints = (
@@ -40,8 +42,8 @@ class TimelinePage(TablePage[Transition]):
         columns: list[Column[Transition]] = [
             Column(
                 "TIME",
-                lambda row: -row.number,
-                lambda row, _: time.strftime("%H:%M:%S", time.localtime(row.at)),
+                value=lambda row: -row.number,
+                show=lambda row, _: time.strftime("%H:%M:%S", time.localtime(row.at)),
             ),
             Column("FROM", attrgetter("before"), needs=100, status=True),
             Column("TO", attrgetter("after"), status=True),
@@ -49,7 +51,7 @@ class TimelinePage(TablePage[Transition]):
             Column("WHERE", lambda row: row.key.cluster, width=(8, 32)),
             Column("WHY", _why, width=(22, 400)),
         ]
-        super().__init__(session, columns, "TIME")
+        super().__init__(session, columns, sort_by="TIME")
 
     def all_rows(self, now: float) -> list[Transition]:
         rows = list(self.fleet.timeline)
@@ -74,7 +76,7 @@ class TimelinePage(TablePage[Transition]):
         return row.number
 
     def index_of(self, selected: Transition) -> int | None:
-        """At the top it follows the news, as `tail -f` would."""
+        """Returns the row's new index, but stays at the top to follow new rows, like `tail -f`."""
         return super().index_of(selected) if self.cursor else 0
 
     def preview(self, row: Transition, now: float) -> tuple[str, str]:

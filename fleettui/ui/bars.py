@@ -1,4 +1,4 @@
-"""The two header lines and the footer."""
+"""The bars around a page: the header, the tab bar and the footer."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,18 +12,19 @@ from fleettui.ui.lines import Line, Span, fit, padded, width_of, with_role
 from fleettui.ui.session import Session
 from fleettui.ui.views import VIEWS
 
-# A piece of the header, and how readily it gives way on a narrow screen.
+# A piece of the header, and its drop order: on a narrow screen the highest goes first, 0 never.
 _Piece = tuple[int, Line]
 
 
-def headline(session: Session, width: int, now: float) -> Line:
+def header(session: Session, width: int, now: float) -> Line:
+    """Returns the top line: clusters, problems and totals, as far as they fit."""
     pieces = [(9, [(" fleettui ", "key")]), *_clusters(session, now), *_problems(session)]
     right = list(_totals(session))
     while width_of([span for _, line in pieces + right for span in line]) >= width:
-        weakest = max(pieces + right, key=lambda piece: piece[0])
-        if not weakest[0]:
+        first_to_drop = max(pieces + right, key=lambda piece: piece[0])
+        if not first_to_drop[0]:
             break
-        (pieces if weakest in pieces else right).remove(weakest)
+        (pieces if first_to_drop in pieces else right).remove(first_to_drop)
     left_line, right_line = (
         [span for _, line in part for span in line] for part in (pieces, right)
     )
@@ -35,15 +36,8 @@ def _clusters(session: Session, now: float) -> Iterator[_Piece]:
     clusters = list(session.fleet.clusters.values())
     states = Counter(cluster.connection for cluster in clusters)
     only = printable(clusters[0].name) if len(clusters) == 1 else ""
-    yield (
-        3,
-        [
-            (
-                f" {fit(only, 24, keep_end=True).rstrip() or counted(len(clusters), 'cluster')}",
-                "strong",
-            )
-        ],
-    )
+    name = fit(only, 24, keep_end=True).rstrip() or counted(len(clusters), "cluster")
+    yield 3, [(f" {name}", "strong")]
     if states[ConnectionState.STALE]:
         since = min(c.connection_since for c in clusters if c.connection is ConnectionState.STALE)
         yield (
@@ -66,14 +60,16 @@ def _clusters(session: Session, now: float) -> Iterator[_Piece]:
 def _problems(session: Session) -> Iterator[_Piece]:
     count, unsure = len(session.problems), session.loading or session.muted
     if count:
-        yield 0, [("  ", ""), (counted(count, "problem") + " so far" * session.loading, "bad")]
+        so_far = " so far" if session.loading else ""
+        yield 0, [("  ", ""), (counted(count, "problem") + so_far, "bad")]
     elif not unsure and session.totals[Status.HEALTHY]:
         yield 0, [("  no problems", "good")]
     if session.muted:
         yield 0, [(f"  {len(session.muted)} muted", "doubt")]
     if session.managed_only or session.fleet.narrowed:
         scope = session.monitor.settings.scope
-        words = ["managed"] * session.managed_only + [
+        words = [
+            "managed" if session.managed_only else "",
             *scope.namespaces,
             *scope.kinds,
             str(scope.labels),
@@ -85,7 +81,7 @@ def _problems(session: Session) -> Iterator[_Piece]:
 
 def _totals(session: Session) -> Iterator[_Piece]:
     totals = session.totals
-    giving_way = {
+    drop_order = {
         Status.HEALTHY: 5,
         Status.PROGRESSING: 8,
         Status.SUSPENDED: 10,
@@ -93,17 +89,17 @@ def _totals(session: Session) -> Iterator[_Piece]:
     }
     for status in Status:
         if totals[status]:
-            yield giving_way.get(status, 4), [(f"  {status} {totals[status]:,}", status)]
+            yield drop_order.get(status, 4), [(f"  {status} {totals[status]:,}", status)]
 
 
 def tabs(session: Session) -> list[tuple[str, str]]:
-    """Each view's id, and its text in the second line."""
+    """Returns each view's name, and the text of its tab."""
     keymap = session.preferences.keymap
     return [(view.name, f" {keymap.label(view.name)} {view.title} ") for view in VIEWS]
 
 
-def navigation(session: Session, width: int) -> Line:
-    """The views, or the way down from one."""
+def tab_bar(session: Session, width: int) -> Line:
+    """Returns the second line: the tabs, or breadcrumbs once the user has drilled down."""
     line: list[Span]
     if len(session.pages) == 1:
         line = [
@@ -112,15 +108,17 @@ def navigation(session: Session, width: int) -> Line:
         ]
         return [*line, (" " * (width - width_of(line)), "bar")]
     *above, here = (printable(page.title) for page in session.pages)
-    skipped = 0
-    while len(above) > 1 and sum(len(title) + 3 for title in (*above, here)) + 4 * skipped > width:
-        above, skipped = [above[0], *above[2:]], 1
-    above[1:1] = ["…"] * skipped
+    ellipsis_width = 0
+    while len(above) > 1 and sum(len(t) + 3 for t in (*above, here)) + ellipsis_width > width:
+        above, ellipsis_width = [above[0], *above[2:]], len("… › ")
+    if ellipsis_width:
+        above.insert(1, "…")
     line = [(f" {' › '.join(above)} › ", "dim"), (here, "strong")]
     return with_role(padded(line, width), "bar")
 
 
 def footer(session: Session, width: int) -> Line:
+    """Returns the bottom line: the prompt, or else a message, or else key hints."""
     if session.prompt:
         line = session.prompt.line(width)
     elif session.message[0]:

@@ -1,4 +1,4 @@
-"""Copies through the terminal. It cannot say whether that worked, so the text is shown too."""
+"""What the copy keys put on the clipboard: a name, a kubectl command or an explanation."""
 
 import shlex
 import time
@@ -14,6 +14,7 @@ from fleettui.ui.session import Session
 
 
 def copy(session: Session, text: str, width: int) -> None:
+    """Copies text through the terminal, and shows it, as success cannot be detected."""
     if not text:
         raise InputError("there is nothing here to copy")
     session.terminal.copy_to_clipboard(text)
@@ -44,7 +45,9 @@ def kubectl_command(session: Session) -> str:
     words += ["-n", record.namespace] if record.namespace else []
     target = f"{str(record.group_kind).lower()}/{record.name}"
     if isinstance(page, LogsPage):
-        words += ["logs", target, "-c", page.container, *["--previous"] * page.previous]
+        words += ["logs", target, "-c", page.container]
+        if page.previous:
+            words.append("--previous")
     elif isinstance(page, YamlPage):
         words += ["get", target, "-o", "yaml"]
     else:
@@ -57,15 +60,7 @@ def summary(session: Session) -> str:
     if isinstance(page, DocumentPage):
         return as_text(page.sections)
     record = session.fleet.find(page.focus.record.key) if page.focus else None
-    return (
-        as_text(
-            explain(
-                session.fleet,
-                record,
-                FetchedEvents(problem="only warnings are listed"),
-                time.time(),
-            )
-        )
-        if record
-        else ""
-    )
+    if not record:
+        return ""
+    events = FetchedEvents(problem="only warnings are listed")
+    return as_text(explain(session.fleet, record, events, time.time()))
