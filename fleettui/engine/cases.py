@@ -88,10 +88,11 @@ def run_case(case: Case, library: RuleLibrary, now: float) -> Result:
 
 def _as_expectation(verdict: Verdict | None) -> dict[str, object]:
     if verdict is None:
-        return {"status": "", "message": ""}
+        return {"status": "", "message": "", "reason": ""}
     return {
         "status": str(verdict.status),
         "message": verdict.message,
+        "reason": verdict.reason,
         "since": verdict.since and format_instant(verdict.since),
         "degradedAfter": verdict.degraded_after,
         "openEnded": verdict.open_ended,

@@ -1,5 +1,6 @@
 """What all rules share: a name, a record of their runs, and a switch that limits can trip."""
 
+import re
 import time
 from abc import ABC, abstractmethod
 from collections import deque
@@ -18,6 +19,8 @@ BUILTIN, FILE, ARGOCD_CM = "builtin", "file", "argocd-cm"
 LIMIT_HITS = 5
 LIMIT_WINDOW_SECONDS = 600
 STATUSES = {status.value: status for status in Status}
+
+_REASON = re.compile(r"[A-Z][A-Za-z0-9]{0,63}")
 
 
 class Outcome(NamedTuple):
@@ -103,3 +106,11 @@ def since_of(returned: Returned) -> float | None:
     if isinstance(since, int | float) and since > 1:
         return float(since) if is_instant(since) else None
     return parse_instant(since)
+
+
+def as_reason(value: object) -> str:
+    """Returns the value if it is a CamelCase code, or else an empty string.
+
+    Anything else is no error, because scripts may already use the key `reason` for free text.
+    """
+    return value if isinstance(value, str) and _REASON.fullmatch(value) else ""

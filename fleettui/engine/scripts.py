@@ -11,7 +11,7 @@ from msgspec import Struct
 from fleettui.engine.limits import RuleError
 from fleettui.engine.lua.inputs import fingerprint
 from fleettui.engine.lua.sandbox import Returned, Sandbox, Script
-from fleettui.engine.rule import BUILTIN, STATUSES, Outcome, Rule, since_of
+from fleettui.engine.rule import BUILTIN, STATUSES, Outcome, Rule, as_reason, since_of
 from fleettui.model.objects import GroupKind, Object
 from fleettui.model.verdict import Status, Verdict
 
@@ -114,6 +114,7 @@ class ScriptRule(Rule):
                 inferred=self.generic or returned.inferred,
                 degraded_after=_seconds(returned.degraded_after),
                 open_ended=returned.open_ended,
+                reason=as_reason(returned.reason),
             )
         return Outcome(verdict, recheck_at)
 

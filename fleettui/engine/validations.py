@@ -8,7 +8,7 @@ from msgspec import Struct, field, structs
 
 from fleettui.engine.limits import MAX_SECONDS, LimitError, RuleError
 from fleettui.engine.lua.sandbox import Returned, Sandbox, Script
-from fleettui.engine.rule import STATUSES, Outcome, Rule, since_of
+from fleettui.engine.rule import STATUSES, Outcome, Rule, as_reason, since_of
 from fleettui.model.objects import GroupKind, GroupVersionKind, Object, labels_of, text_at
 from fleettui.model.selectors import Selector
 from fleettui.model.verdict import RANK, Status, Verdict
@@ -115,8 +115,14 @@ class Validation(Rule):
         else:
             raise RuleError(f"status must be one of {', '.join(STATUSES)}")
         default = f"fails {self.name}" if status is Status.DEGRADED else ""
-        message, since = returned.message or default, since_of(returned)
-        return Verdict(status, message, self.name, since, open_ended=returned.open_ended)
+        return Verdict(
+            status=status,
+            message=returned.message or default,
+            rule=self.name,
+            since=since_of(returned),
+            open_ended=returned.open_ended,
+            reason=as_reason(returned.reason),
+        )
 
     def _cel_failure(self, obj: Object) -> str:
         """Why no expression is true, or nothing when one is."""

@@ -32,6 +32,7 @@ class Verdict(Struct, frozen=True, gc=False):
     profile: str = ""  # set for a profile's own check, which counts only for what it deployed
     open_ended: bool = False  # Progressing that may rightly last for hours, so it is never stuck
     provisional: bool = False  # its evidence is out of sight, so the next verdict may be old news
+    reason: str = ""  # a CamelCase code for the cause, if the rule gives one
 
     @property
     def is_base(self) -> bool:

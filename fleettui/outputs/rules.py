@@ -26,6 +26,7 @@ def format_verdicts(judged: Sequence[tuple[Object, Verdict | None]], output: str
         {
             "resource": resource_reference(*GroupVersionKind.of(obj), *name_of(obj)),
             "status": str(verdict.status) if verdict else None,
+            **({"reason": verdict.reason} if verdict and verdict.reason else {}),
             "message": verdict.message if verdict else "",
             "rule": verdict.rule if verdict else None,
         }

@@ -161,7 +161,7 @@ def test_modules_that_require_each_other_are_an_error():
 
 def test_the_last_value_is_the_result_and_keys_match_in_any_case():
     returned = run("return 1, {Status = 'Progressing', MESSAGE = {}, since = 5, degradedAfter = 9}")
-    assert returned == ("table", 0, "Progressing", None, 5, None, False, 9, False, False)
+    assert returned == ("table", 0, "Progressing", None, 5, None, False, 9, False, False, None)
     assert run("return false").lua_type == "boolean"
 
 

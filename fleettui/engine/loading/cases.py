@@ -12,14 +12,14 @@ from fleettui.documents.documents import split_documents
 from fleettui.documents.fields import Field
 from fleettui.documents.files import read_text, walk
 from fleettui.engine.loading.files import NOT_RULES, is_test_file
-from fleettui.engine.rule import STATUSES
+from fleettui.engine.rule import STATUSES, as_reason
 from fleettui.model.errors import InputError
 from fleettui.model.times import format_instant, parse_instant
 
 Warn = Callable[[str], None]
 
 _CASE_FIELDS = ("inputPath", "healthStatus", "now", "rule", "clusterLabels")
-_STATUS_FIELDS = ("status", "message", "since", "degradedAfter", "openEnded")
+_STATUS_FIELDS = ("status", "message", "reason", "since", "degradedAfter", "openEnded")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +74,12 @@ def _expected(health: Field, warn: Warn) -> dict[str, object]:
     if "status" not in health.value and health.value.keys() - {"message"}:
         raise health["status"].error('is required: write "" to expect no verdict')
     expected: dict[str, object] = {"status": status, "message": _text(health["message"])}
+    if (reason := health["reason"]).present:
+        if reason.value == as_reason(reason.value):
+            expected["reason"] = reason.value
+        else:
+            # No verdict can have it, and a case that has free text here must go on passing.
+            warn(str(reason.error("not a CamelCase code, ignored")))
     if (since := _instant(health["since"])) is not None:
         expected["since"] = format_instant(since)
     if (wait := health["degradedAfter"]).present:

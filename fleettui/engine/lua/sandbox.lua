@@ -84,6 +84,7 @@ end
 -- Where each key of a result goes among the values that Python unpacks.
 local PLACES = {
   message = 1, status = 2, healthy = 3, since = 4, degradedafter = 5, openended = 6, inferred = 7,
+  reason = 8,
 }
 
 local function last(...)
@@ -99,7 +100,7 @@ local function execute(chunk, run, calls_evaluate)
     run.env.obj = run.obj
     result = evaluate(run.obj)
   end
-  local values = { nil, nil, nil, nil, nil, nil, nil }
+  local values = { nil, nil, nil, nil, nil, nil, nil, nil }
   if type(result) == "table" then
     for key, value in next, result do
       local place = PLACES[key] or type(key) == "string" and #key < 20 and PLACES[string.lower(key)]
@@ -109,7 +110,7 @@ local function execute(chunk, run, calls_evaluate)
     end
   end
   return type(result), values[1], values[2], values[3], values[4], run.recheck_at,
-    run.read_clock or false, values[5], values[6] == true, values[7] == true
+    run.read_clock or false, values[5], values[6] == true, values[7] == true, values[8]
 end
 
 -- Nothing here may allocate before the run's tables are let go, as memory may be full.

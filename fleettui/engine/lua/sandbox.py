@@ -48,6 +48,7 @@ class Returned(NamedTuple):
     degraded_after: object
     open_ended: bool
     inferred: bool
+    reason: object
 
 
 class Script(Struct, frozen=True):
