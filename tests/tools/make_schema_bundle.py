@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
-from fleettui.validate.sources.openapi import BUNDLE, Api
+from fleettui.validate.schemas.openapi import BUNDLE, Api
 from tests.support.control_plane import ControlPlanes
 from tests.support.waiting import wait_for
 

@@ -10,8 +10,8 @@ from fleettui.model.objects import Object
 from fleettui.validate.results import Path, Problem, Stage
 from fleettui.validate.schemas import names, server_rules
 from fleettui.validate.schemas.lists import uniqueness_check
+from fleettui.validate.schemas.openapi import Api, ServedSchemas, reachable
 from fleettui.validate.schemas.schema import Checks, Findings, excuse_status
-from fleettui.validate.sources.openapi import Api, ServedSchemas, reachable
 
 INTEGER_RANGES = {
     f"int{bits}": {"minimum": -(2 ** (bits - 1)), "maximum": 2 ** (bits - 1) - 1}

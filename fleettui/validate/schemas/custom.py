@@ -13,8 +13,8 @@ from fleettui.validate.schemas.builtin import INTEGER_RANGES, GoTypes, reference
 from fleettui.validate.schemas.cel_rules import CelRules
 from fleettui.validate.schemas.lists import uniqueness_check
 from fleettui.validate.schemas.messages import unknown_fields, wrong_type
+from fleettui.validate.schemas.openapi import OBJECT_META, builtin_api
 from fleettui.validate.schemas.schema import Checks, Findings, UnusableSchema, excuse_status
-from fleettui.validate.sources.openapi import OBJECT_META, builtin_api
 
 _EMBEDDED = "x-kubernetes-embedded-resource"
 _PRESERVE = "x-kubernetes-preserve-unknown-fields"

@@ -10,8 +10,8 @@ import jsonschema_rs
 from fleettui.model.objects import GroupVersionKind, Object, value_at
 from fleettui.validate.results import Stage
 from fleettui.validate.schemas import formats, names
+from fleettui.validate.schemas.openapi import builtin_api
 from fleettui.validate.schemas.schema import Checks, Findings, UnusableSchema
-from fleettui.validate.sources.openapi import builtin_api
 
 _DATA_KEYWORDS = ("const", "default", "enum", "example", "examples")
 _NAMED_SCHEMAS = ("properties", "patternProperties", "definitions", "$defs")

@@ -12,8 +12,8 @@ from fleettui.kube.kubeconfig import ContextAccess, KubeconfigFiles
 from fleettui.kube.timing import Timing
 from fleettui.model.objects import GroupVersionKind, text_at, value_at
 from fleettui.validate.options import Options
+from fleettui.validate.schemas.openapi import Api
 from fleettui.validate.schemas.schema import Schema, UnusableSchema
-from fleettui.validate.sources.openapi import Api
 from fleettui.validate.sources.source import ApiSource, SourceFailure
 
 _CLUSTERS_AT_ONCE = 8

@@ -8,8 +8,8 @@ from fleettui.model.errors import did_you_mean
 from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.schemas.builtin import BuiltinSchema
 from fleettui.validate.schemas.custom import CustomSchema
+from fleettui.validate.schemas.openapi import Api
 from fleettui.validate.schemas.schema import Schema
-from fleettui.validate.sources.openapi import Api
 
 
 class SourceFailure(Exception):

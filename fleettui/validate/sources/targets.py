@@ -8,10 +8,10 @@ from fleettui.documents.documents import Piece
 from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.inputs import Input, is_listed, readable_resources
 from fleettui.validate.options import Options
+from fleettui.validate.schemas.openapi import builtin_api
 from fleettui.validate.sources.crds import CRD, Crds, OwnCrds
 from fleettui.validate.sources.downloads import Downloads
 from fleettui.validate.sources.locations import REGISTRY, Location
-from fleettui.validate.sources.openapi import builtin_api
 from fleettui.validate.sources.source import ApiSource, Source, SourceFailure, Target
 
 Warn = Callable[[str], None]
