@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from fleettui.documents.aliases import VALIDATION_ALIASES
 from fleettui.documents.documents import Document
 from fleettui.engine.loading.argocd_cm import read_argocd_cm
 from fleettui.engine.loading.disk import Disk, Loaded, Results, Stamps
@@ -24,11 +25,23 @@ class RuleLibrary:
     """A broken edit keeps the last good form of a rule, and shows up in `errors`."""
 
     def __init__(
-        self, paths: Sequence[Path] = (), *, builtin: bool = True, may_be_empty: bool = False
+        self,
+        paths: Sequence[Path] = (),
+        *,
+        builtin: bool = True,
+        may_be_empty: bool = False,
+        validation_aliases: Sequence[str] = VALIDATION_ALIASES,
     ) -> None:
+        """`validation_aliases` are other API versions that a GlobalHealthValidation may have."""
+        self._validation_aliases = validation_aliases
         self.paths = tuple(paths)
         self._sandbox = Sandbox()
-        self._disk = Disk(self.paths, self._sandbox, may_be_empty=may_be_empty)
+        self._disk = Disk(
+            self.paths,
+            self._sandbox,
+            may_be_empty=may_be_empty,
+            validation_aliases=validation_aliases,
+        )
         self._builtin = Loaded("", list(builtin_scripts(self._sandbox) if builtin else ()))
         self._from_files: list[Loaded] = []
         self._from_clusters: dict[str, list[Loaded]] = {}
@@ -64,8 +77,9 @@ class RuleLibrary:
 
     def use_validations(self, objects: Iterable[Object]) -> None:
         """Takes the GlobalHealthValidations of the management cluster, in place of the last."""
+        read = partial(read_validation, aliases=self._validation_aliases)
         loaded = [
-            self._attempt(read_validation, obj, f"{VALIDATION}/{name_of(obj)[1]}", obj.get("spec"))
+            self._attempt(read, obj, f"{VALIDATION}/{name_of(obj)[1]}", obj.get("spec"))
             for obj in objects
         ]
         self._use("validations", loaded)

@@ -1,4 +1,7 @@
-"""GlobalHealthValidations: fleet-wide checks in Lua and CEL, under Sveltos' contract."""
+"""GlobalHealthValidations: fleet-wide checks in Lua and CEL.
+
+A script's `evaluate()` returns `healthy` and `message`. Of the CEL expressions, one must be true.
+"""
 
 import time
 from collections.abc import Hashable, Mapping
@@ -107,7 +110,7 @@ class Validation(Rule):
             raise RuleError("message must be a string")
         if returned.status is None:
             if returned.healthy:
-                # Scripts often set one message, meant for the failure; Sveltos drops it too.
+                # Scripts often set one message, meant for the failure, so it is dropped.
                 return Verdict(Status.HEALTHY, "", self.name)
             status = Status.DEGRADED
         elif isinstance(returned.status, str) and returned.status in STATUSES:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from fleettui.documents.aliases import VALIDATION_ALIASES
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -18,6 +20,8 @@ class Options:
     schema_locations: tuple[str, ...] = ()
     kubernetes_version: str = "master"
     crds: tuple[Path, ...] = ()
+    # Other API versions under which a GlobalHealthValidation is checked as ours.
+    validation_aliases: tuple[str, ...] = VALIDATION_ALIASES
     cache: Path | None = None
     insecure_skip_tls_verify: bool = False
 

@@ -301,3 +301,12 @@ def test_a_value_of_any_type_in_any_place_gives_a_rule_or_an_error(tmp_path):
             assert names(library) or library.errors
             assert all(error.startswith(str(file)) for error in library.errors)
         parent[key] = original
+
+
+def test_a_validation_may_have_an_api_version_that_the_caller_names(tmp_path):
+    rule = validation("v", "true") | {"apiVersion": "rules.example.io/v1"}
+    file = write(tmp_path / "v.yaml", rule)
+    assert "apiVersion: must be fleettui.io/v1alpha1" in RuleLibrary([file]).errors[0]
+    library = RuleLibrary([file], validation_aliases=["rules.example.io/v1"])
+    library.use_validations([rule | {"metadata": {"name": "live"}}])
+    assert [each.name for each in library.rules.validations] == ["v", "live"]

@@ -25,10 +25,18 @@ Stamps = list[dict[Path, Hashable] | str]
 
 
 class Disk:
-    def __init__(self, paths: Sequence[Path], sandbox: Sandbox, *, may_be_empty: bool) -> None:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        sandbox: Sandbox,
+        *,
+        may_be_empty: bool,
+        validation_aliases: Sequence[str],
+    ) -> None:
         self._paths = paths
         self._sandbox = sandbox
         self._may_be_empty = may_be_empty
+        self._validation_aliases = validation_aliases
         self._known: dict[Path, tuple[Hashable, Results]] = {}
 
     def stamps(self) -> Stamps:
@@ -45,8 +53,10 @@ class Disk:
                 # Not the file's own target: one script may be linked into several folders.
                 key = file.parent.resolve() / file.name
                 if key not in self._known:
-                    unchanged = key in known and known[key][0] == stamp
-                    results = known[key][1] if unchanged else list(read_rules(file, self._sandbox))
+                    if key in known and known[key][0] == stamp:
+                        results = known[key][1]
+                    else:
+                        results = list(read_rules(file, self._sandbox, self._validation_aliases))
                     self._known[key] = stamp, results
                     yield Loaded(str(file), results)
                 found = found or bool(self._known[key][1])

@@ -1,6 +1,6 @@
 """Finds the rule files under a path, and reads each by what it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -44,13 +44,13 @@ def rule_files(path: Path) -> list[Path]:
     ]
 
 
-def read_rules(file: Path, sandbox: Sandbox) -> Iterator[Rule | InputError]:
+def read_rules(file: Path, sandbox: Sandbox, aliases: Sequence[str]) -> Iterator[Rule | InputError]:
     """One mistake spoils one rule. Documents of other kinds are passed over."""
     try:
         if file.name == SCRIPT_NAME:
             yield read_script(file, sandbox)
         elif file.suffix.lower() != ".lua":
-            yield from _rules_in_text(read_text(file), display_name(file), sandbox)
+            yield from _rules_in_text(read_text(file), display_name(file), sandbox, aliases)
         elif _is_misnamed_script(file):
             yield InputError(f"{file}: a script must be called {SCRIPT_NAME}")
     except InputError as error:
@@ -63,7 +63,9 @@ def _is_misnamed_script(file: Path) -> bool:
     return bool(get_close_matches(file.stem.lower(), ["health"], cutoff=0.8))
 
 
-def _rules_in_text(text: str, source: str, sandbox: Sandbox) -> Iterator[Rule | InputError]:
+def _rules_in_text(
+    text: str, source: str, sandbox: Sandbox, aliases: Sequence[str]
+) -> Iterator[Rule | InputError]:
     for piece in split_documents(text, source):
         try:
             documents = piece.parse(with_lines=True, unique_keys=True)
@@ -74,7 +76,7 @@ def _rules_in_text(text: str, source: str, sandbox: Sandbox) -> Iterator[Rule | 
             if not isinstance(document.value, dict | list):
                 yield InputError(f"{document.place()}: expected a {VALIDATION}, found plain text")
             for item in _items(document):
-                yield from _rules_in(item, sandbox)
+                yield from _rules_in(item, sandbox, aliases)
 
 
 def _items(document: Document) -> Iterator[Document]:
@@ -93,13 +95,15 @@ def _items(document: Document) -> Iterator[Document]:
         yield document
 
 
-def _rules_in(item: Document, sandbox: Sandbox) -> Iterator[Rule | InputError]:
+def _rules_in(
+    item: Document, sandbox: Sandbox, aliases: Sequence[str]
+) -> Iterator[Rule | InputError]:
     kind = text_at(item.value, "kind")
     if is_argocd_cm(item):
         yield from read_argocd_cm(item, sandbox)
     elif kind == VALIDATION:
         try:
-            yield read_validation(item, sandbox)
+            yield read_validation(item, sandbox, aliases)
         except InputError as error:
             yield error
     elif _is_meant_as_validation(item):

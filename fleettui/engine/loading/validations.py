@@ -1,6 +1,7 @@
 """Reads a GlobalHealthValidation, or a profile's check of the same form."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import cast, get_args
 
@@ -15,7 +16,7 @@ from fleettui.model.health_checks import HealthCheck
 from fleettui.model.objects import GroupVersionKind, text_at
 from fleettui.model.selectors import Operator, Requirement, Selector
 
-API_VERSIONS = ("fleettui.io/v1alpha1", "config.projectsveltos.io/v1beta1")
+API_VERSION = "fleettui.io/v1alpha1"
 DEFAULT_INTERVAL = 60.0
 SHORTEST_INTERVAL = 1.0
 MAX_CEL_CHARACTERS = 10_000  # in all of a rule's expressions, as the screen waits for the parser
@@ -38,12 +39,16 @@ _FILTER_OPERATORS: dict[str, Operator] = {
 _OBJECT_NAME = re.compile(r"[A-Za-z0-9][-A-Za-z0-9._]{0,252}")
 
 
-def read_validation(document: Document, sandbox: Sandbox) -> Validation:
+def read_validation(
+    document: Document, sandbox: Sandbox, aliases: Sequence[str] = ()
+) -> Validation:
+    """Compiles a GlobalHealthValidation. `aliases` are the other API versions it may have."""
     name = text_at(document.value, "metadata", "name")
     root = Field.root(document, f"rule {name}" if name else "")
     root.only(("apiVersion", "kind", "metadata", "spec", "status"))
-    if root["apiVersion"].text() not in API_VERSIONS:
-        raise root["apiVersion"].error(f"must be {' or '.join(API_VERSIONS)}")
+    api_versions = (API_VERSION, *aliases)
+    if root["apiVersion"].text() not in api_versions:
+        raise root["apiVersion"].error(f"must be {' or '.join(api_versions)}")
     if not _OBJECT_NAME.fullmatch(root["metadata"]["name"].required().text()):
         raise root["metadata"]["name"].error("may hold only letters, digits, '-', '.' and '_'")
     spec = root["spec"].required().only(_SPEC_FIELDS)

@@ -1,4 +1,4 @@
--- Sveltos' `json` module. Each function returns nil and a message for what it cannot convert.
+-- The `json` module. Each function returns nil and a message for what it cannot convert.
 return function(shared)
   local MAX_DEPTH = 128
 

@@ -28,7 +28,7 @@ MAX_SEARCH_STEPS = 30_000_000  # a string search that could take more runs in Lu
 STANDARD_MODULES = ("json", "math", "os", "string", "strings", "table")
 
 # The Lua files beside this one. Each may use those before it.
-_PARTS = "limits errors bridge base tables format patterns matcher text time sveltos json strings"
+_PARTS = "limits errors bridge base tables format patterns matcher text time helpers json strings"
 _SPARE_BYTES = 2**17  # of garbage before a full collection: little enough to stay in the cache
 _POSITION = re.compile(r"script:(\d+): (.*)", re.DOTALL)
 

@@ -1,4 +1,4 @@
--- Sveltos' `strings` module: Go's package of that name. Indexes are bytes from 0, or -1 for none.
+-- The `strings` module: Go's package of that name. Indexes are bytes from 0, or -1 for none.
 return function(shared)
   local sub, byte, char, floor = string.sub, string.byte, string.char, math.floor
   local find_plain = shared.find_plain

@@ -1,6 +1,6 @@
 """Schemas from CustomResourceDefinitions in files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 
 _OWN_FOLDER = Path(documents.__file__).with_name("crds")
 _OWN_GROUP = "fleettui.io"
-_RULE_FILE_KIND = GroupVersionKind("config.projectsveltos.io", "v1beta1", "GlobalHealthValidation")
+_VALIDATION = GroupVersionKind(_OWN_GROUP, "v1alpha1", "GlobalHealthValidation")
 
 
 class Crds:
@@ -91,9 +91,12 @@ class Crds:
 class OwnCrds:
     """fleettui's two kinds, read only if one turns up."""
 
+    def __init__(self, validation_aliases: Sequence[str]) -> None:
+        self._validation_aliases = validation_aliases
+
     def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
-        if kind == _RULE_FILE_KIND:
-            kind = GroupVersionKind(_OWN_GROUP, "v1alpha1", kind.kind)
+        if kind.kind == _VALIDATION.kind and kind.api_version in self._validation_aliases:
+            kind = _VALIDATION
         return (
             Crds.read(_OWN_FOLDER).find(kind, strict, notes) if kind.group == _OWN_GROUP else None
         )

@@ -31,7 +31,7 @@ def choose_targets(options: Options, inputs: Sequence[Input], warn: Warn) -> lis
             sources.append(location := Location(text, options.kubernetes_version, downloads))
             for warning in location.warnings():
                 warn(warning)
-    sources.insert(1 + len(options.crds), OwnCrds())
+    sources.insert(1 + len(options.crds), OwnCrds(options.validation_aliases))
     if any(isinstance(source, Location) and source.is_remote for source in sources):
         _download(sources, _kinds(inputs, options), options.strict)
     return [Target(sources)]

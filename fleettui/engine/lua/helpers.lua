@@ -1,4 +1,4 @@
--- The global functions that Sveltos gives its scripts.
+-- Global helper functions for scripts: labels, annotations, resources by key, and base64.
 return function(shared)
   local globals, argument = shared.globals, shared.argument
 
