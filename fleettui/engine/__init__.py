@@ -1,1 +1,1 @@
-"""Health rules: an object and a time go in, a verdict comes out."""
+"""The rule engine: it runs health rules on an object at a given time, and returns a verdict."""

@@ -1,4 +1,4 @@
-"""Runs test cases against the rules that they are written for."""
+"""The runner of `rules test`, which checks test cases against the rules they are written for."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from fleettui.engine.library import RuleLibrary
 from fleettui.engine.loading.cases import Case
 from fleettui.engine.loading.compiler import builtin_tree
 from fleettui.engine.loading.files import is_test_file
-from fleettui.engine.loading.trees import SCRIPT_NAME, application
+from fleettui.engine.loading.trees import SCRIPT_NAME, try_locate
 from fleettui.engine.rule import BUILTIN, Rule
 from fleettui.engine.validations import Validation
 from fleettui.model.errors import InputError, did_you_mean
@@ -21,6 +21,8 @@ from fleettui.model.verdict import Verdict, worst
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """The outcome of one test case: what the rules gave, or why they could not run."""
+
     case: Case
     found: dict[str, object] = field(default_factory=dict)  # with the keys of `case.expected`
     error: str = ""
@@ -35,7 +37,7 @@ def is_builtin(path: Path) -> bool:
 
 
 def rules_under_test(path: Path, cases: Sequence[Case]) -> list[Path]:
-    """Where the rules are that the cases at a path need."""
+    """Returns the paths of the rules that the cases at a path need."""
     if path.is_dir() or not is_test_file(path):
         own = [path]
     else:
@@ -48,9 +50,9 @@ def rules_under_test(path: Path, cases: Sequence[Case]) -> list[Path]:
 
 
 def _scripts_elsewhere(path: Path, cases: Sequence[Case]) -> Iterable[Path]:
-    """A fixture may be of a kind whose script lives in another folder of the same tree."""
+    """Yields the scripts for the fixtures' kinds that are in other folders of the same tree."""
     folders = {case.file.parent for case in cases}
-    trees = {placed[0] for folder in folders if (placed := application(folder / SCRIPT_NAME))}
+    trees = {location[0] for folder in folders if (location := try_locate(folder / SCRIPT_NAME))}
     outside = sorted(tree for tree in trees if not tree.resolve().is_relative_to(path.resolve()))
     kinds = set(filter(None, map(_kind_of_fixture, cases))) if outside else set()
     for tree in outside:
@@ -60,8 +62,8 @@ def _scripts_elsewhere(path: Path, cases: Sequence[Case]) -> Iterable[Path]:
 
 
 def _is_script_for(file: Path, kind: GroupKind) -> bool:
-    placed = application(file) if file.name == SCRIPT_NAME else None
-    return placed is not None and placed[1].matches(kind)
+    location = try_locate(file) if file.name == SCRIPT_NAME else None
+    return location is not None and location[1].matches(kind)
 
 
 def _kind_of_fixture(case: Case) -> GroupKind | None:
@@ -72,7 +74,10 @@ def _kind_of_fixture(case: Case) -> GroupKind | None:
 
 
 def run_case(case: Case, library: RuleLibrary, now: float) -> Result:
-    """Runs rules directly, as Argo CD does: an object being deleted gets no special verdict."""
+    """Runs the rules for one case on its fixture.
+
+    They run directly, as in Argo CD: an object being deleted gets no special verdict.
+    """
     try:
         obj = _fixture(case.fixture)
         rules = _rules_for(case, obj, library)
@@ -113,7 +118,7 @@ def _fixture(path: Path) -> Object:
 def _rules_for(case: Case, obj: Object, library: RuleLibrary) -> Sequence[Rule]:
     kind, folder = GroupVersionKind.of(obj), case.file.parent.resolve()
     for file in library.broken_files:
-        if _is_script_for(file, kind.group_kind) or _is_namesake(file, case):
+        if _is_script_for(file, kind.group_kind) or _is_rule_file_of(file, case):
             raise InputError(f"{file} does not load")
     validations = _validations_for(case, kind.group_kind, library.rules.validations)
     if not case.rule and (not validations or (folder / SCRIPT_NAME).is_file()):
@@ -135,7 +140,11 @@ def _rules_for(case: Case, obj: Object, library: RuleLibrary) -> Sequence[Rule]:
 
 
 def _validations_for(case: Case, kind: GroupKind, rules: Sequence[Validation]) -> list[Validation]:
-    """The one that the case names, else those of its file's namesake, else of its folder."""
+    """Returns the validations that a case tests.
+
+    That is the one it names, else those in `NAME.yaml` for `NAME_test.yaml`, else those in its
+    folder, else all for the kind.
+    """
     covering = [rule for rule in rules if rule.scope.kind.group_kind == kind]
     if case.rule:
         names = [rule.name for rule in covering]
@@ -143,12 +152,13 @@ def _validations_for(case: Case, kind: GroupKind, rules: Sequence[Validation]) -
             hint = did_you_mean(case.rule, names)
             raise InputError(f"no rule named {case.rule} covers {kind}{hint}")
         return [rule for rule in covering if rule.name == case.rule]
-    if named := [rule for rule in rules if _is_namesake(Path(rule.file), case)]:
+    if named := [rule for rule in rules if _is_rule_file_of(Path(rule.file), case)]:
         return [rule for rule in covering if rule in named]
     folder = case.file.parent.resolve()
     return [rule for rule in covering if Path(rule.file).parent.resolve() == folder] or covering
 
 
-def _is_namesake(file: Path, case: Case) -> bool:
+def _is_rule_file_of(file: Path, case: Case) -> bool:
+    """Returns whether the file is the `NAME.yaml` beside the case's `NAME_test.yaml`."""
     same_name = f"{file.stem}_test" == case.file.stem
     return same_name and file.parent.resolve() == case.file.parent.resolve()

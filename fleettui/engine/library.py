@@ -1,4 +1,4 @@
-"""Keeps the current rules as their sources change."""
+"""The rule library, which keeps the current rules as their files and clusters change."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -7,7 +7,7 @@ from pathlib import Path
 from fleettui.documents.aliases import VALIDATION_ALIASES
 from fleettui.documents.documents import Document
 from fleettui.engine.loading.argocd_cm import read_argocd_cm
-from fleettui.engine.loading.disk import Disk, Loaded, Results, Stamps
+from fleettui.engine.loading.file_cache import FileStamps, LoadedSource, LoadResults, RuleFileCache
 from fleettui.engine.loading.trees import builtin_scripts
 from fleettui.engine.loading.validations import read_health_check, read_validation
 from fleettui.engine.lua.sandbox import Sandbox
@@ -22,7 +22,10 @@ _Read = Callable[[Document, Sandbox], Rule]
 
 
 class RuleLibrary:
-    """A broken edit keeps the last good form of a rule, and shows up in `errors`."""
+    """The current rules from all sources: built in, in files and in clusters.
+
+    A broken edit keeps the last good form of a rule, and shows up in `errors`.
+    """
 
     def __init__(
         self,
@@ -32,21 +35,24 @@ class RuleLibrary:
         may_be_empty: bool = False,
         validation_aliases: Sequence[str] = VALIDATION_ALIASES,
     ) -> None:
-        """`validation_aliases` are other API versions that a GlobalHealthValidation may have."""
+        """Loads the built-in rules and those under `paths`.
+
+        `validation_aliases` are other API versions that a GlobalHealthValidation may have.
+        """
         self._validation_aliases = validation_aliases
         self.paths = tuple(paths)
         self._sandbox = Sandbox()
-        self._disk = Disk(
+        self._files = RuleFileCache(
             self.paths,
             self._sandbox,
             may_be_empty=may_be_empty,
             validation_aliases=validation_aliases,
         )
-        self._builtin = Loaded("", list(builtin_scripts(self._sandbox) if builtin else ()))
-        self._from_files: list[Loaded] = []
-        self._from_clusters: dict[str, list[Loaded]] = {}
-        self._compiled: dict[str, tuple[object, Loaded]] = {}  # by source, with what it held
-        self._stamps: Stamps | None = None
+        self._builtin = LoadedSource("", list(builtin_scripts(self._sandbox) if builtin else ()))
+        self._from_files: list[LoadedSource] = []
+        self._from_clusters: dict[str, list[LoadedSource]] = {}
+        self._compiled: dict[str, tuple[object, LoadedSource]] = {}  # by source, with what it held
+        self._stamps: FileStamps | None = None
         self.rules = RuleSet()
         self.errors: list[str] = []
         self.outdated: set[str] = set()  # names of rules that run in their last good form
@@ -56,52 +62,57 @@ class RuleLibrary:
         if self.errors:
             raise InputError(*self.errors)
 
-    def stamps(self) -> Stamps:
-        """Changes when any rule file does. It only reads the disk, so a thread may call it."""
-        return self._disk.stamps()
+    def stamps(self) -> FileStamps:
+        """Returns a value that changes when any rule file does.
 
-    def reload(self, stamps: Stamps) -> None:
+        It only reads the disk, so a thread may call it.
+        """
+        return self._files.stamps()
+
+    def reload(self, stamps: FileStamps) -> None:
         if stamps != self._stamps:
             self._stamps = stamps
-            self._from_files = list(self._disk.read(stamps))
-            self._assemble()
+            self._from_files = list(self._files.read(stamps))
+            self._rebuild_rule_set()
 
     def use_argocd_cm(self, source: str, config_map: Object | str) -> None:
         """Takes the scripts of the ConfigMap in a cluster, or the reason why it cannot be read."""
         if isinstance(config_map, str):
-            loaded = Loaded(source, [InputError(f"{source}: {config_map}")])
+            loaded = LoadedSource(source, [InputError(f"{source}: {config_map}")])
         else:
             scripts = read_argocd_cm(Document(config_map, source, 0), self._sandbox)
-            loaded = self._once(source, config_map.get("data"), lambda: list(scripts))
-        self._use("argocd-cm", [loaded])
+            loaded = self._load_if_changed(source, config_map.get("data"), lambda: list(scripts))
+        self._replace_group("argocd-cm", [loaded])
 
     def use_validations(self, objects: Iterable[Object]) -> None:
         """Takes the GlobalHealthValidations of the management cluster, in place of the last."""
         read = partial(read_validation, aliases=self._validation_aliases)
         loaded = [
-            self._attempt(read, obj, f"{VALIDATION}/{name_of(obj)[1]}", obj.get("spec"))
+            self._load_object(read, obj, f"{VALIDATION}/{name_of(obj)[1]}", obj.get("spec"))
             for obj in objects
         ]
-        self._use("validations", loaded)
+        self._replace_group("validations", loaded)
 
     def use_health_checks(self, checks: Iterable[HealthCheck]) -> None:
         """Takes the profiles' own `validateHealths`, in place of the last."""
         loaded = [
-            self._attempt(partial(read_health_check, check), check.entry, check.rule_name, check)
+            self._load_object(
+                partial(read_health_check, check), check.entry, check.rule_name, check
+            )
             for check in checks
             if not check.not_evaluated
         ]
-        self._use("profiles", loaded)
+        self._replace_group("profiles", loaded)
 
     @property
     def refused_validations(self) -> list[str]:
-        """The names of those in the management cluster that do not load."""
-        sources = _broken(self._from_clusters.get("validations", ()))
+        """The names of the management cluster's validations that do not load."""
+        sources = _broken_sources(self._from_clusters.get("validations", ()))
         return [source.partition("/")[2] for source in sources]
 
     @property
     def refused_checks(self) -> dict[str, str]:
-        """Why each of the profiles' own checks that does not load is refused, by rule name."""
+        """The error of each of the profiles' own checks that does not load, by rule name."""
         return {
             source: str(results[0])
             for source, results in self._from_clusters.get("profiles", ())
@@ -110,62 +121,71 @@ class RuleLibrary:
 
     @property
     def argocd_cm_failed(self) -> bool:
-        return bool(_broken(self._from_clusters.get("argocd-cm", ())))
+        return bool(_broken_sources(self._from_clusters.get("argocd-cm", ())))
 
     @property
     def broken_files(self) -> list[Path]:
-        return [Path(source) for source in _broken(self._from_files)]
+        return [Path(source) for source in _broken_sources(self._from_files)]
 
-    def _attempt(self, read: _Read, obj: Object, source: str, content: object) -> Loaded:
-        def results() -> Results:
+    def _load_object(self, read: _Read, obj: Object, source: str, content: object) -> LoadedSource:
+        def results() -> LoadResults:
             try:
                 return [read(Document(obj, source, 0), self._sandbox)]
             except InputError as error:
                 return [error]
 
-        return self._once(source, content, results)
+        return self._load_if_changed(source, content, results)
 
-    def _once(self, source: str, content: object, read: Callable[[], Results]) -> Loaded:
-        """The screen waits for the compiler, so a costly rule must not cost again and again."""
+    def _load_if_changed(
+        self, source: str, content: object, read: Callable[[], LoadResults]
+    ) -> LoadedSource:
+        """Returns a source's rules, and compiles them only if its content has changed.
+
+        The screen waits for the compiler, so a costly rule must not cost again and again.
+        """
         if source not in self._compiled or self._compiled[source][0] != content:
-            self._compiled[source] = content, Loaded(source, read())
+            self._compiled[source] = content, LoadedSource(source, read())
         return self._compiled[source][1]
 
-    def _use(self, group: str, loaded: list[Loaded]) -> None:
+    def _replace_group(self, group: str, loaded: list[LoadedSource]) -> None:
         gone = {old.source for old in self._from_clusters.get(group, ())}
         for source in gone - {new.source for new in loaded}:
             self._compiled.pop(source, None)
         self._from_clusters[group] = loaded
-        self._assemble()
+        self._rebuild_rule_set()
 
-    def _assemble(self) -> None:
+    def _rebuild_rule_set(self) -> None:
         previous = {rule.name: rule for rule in self.rules.rules}
         rules: dict[str, Rule] = {}
         self.errors, self.outdated = [], set()
 
-        def take(sources: list[Loaded], *, local: bool) -> None:
+        def add_rules(sources: list[LoadedSource], *, local: bool) -> None:
             for result in (result for loaded in sources for result in loaded.results):
                 if isinstance(result, InputError):
                     self.errors.append(str(result))
                 elif result.name not in rules:
-                    rules[result.name] = _with_history(result, previous.get(result.name))
-                # A file overrides its namesake in a cluster, which lets an edit be tried out.
+                    rules[result.name] = _with_previous_stats(result, previous.get(result.name))
+                # A file overrides a cluster's rule of the same name, so an edit can be tried out.
                 elif local:
                     problem = f"already defined at {rules[result.name].place}"
                     self.errors.append(f"{result.place}: rule {result.name}: {problem}")
-            broken = _broken(sources)
+            broken = _broken_sources(sources)
             for name, rule in previous.items():
-                if name not in rules and (_is_in(rule, broken) if local else rule.file in broken):
+                if name not in rules and (
+                    _still_exists_under(rule, broken) if local else rule.file in broken
+                ):
                     rules[name] = rule
                     self.outdated.add(name)
 
-        take([self._builtin, *self._from_files], local=True)
-        take([loaded for group in self._from_clusters.values() for loaded in group], local=False)
+        add_rules([self._builtin, *self._from_files], local=True)
+        add_rules(
+            [loaded for group in self._from_clusters.values() for loaded in group], local=False
+        )
         if rules != previous:
             self.rules = RuleSet(rules.values())
 
 
-def _broken(sources: Iterable[Loaded]) -> list[str]:
+def _broken_sources(sources: Iterable[LoadedSource]) -> list[str]:
     return [
         source
         for source, results in sources
@@ -173,8 +193,11 @@ def _broken(sources: Iterable[Loaded]) -> list[str]:
     ]
 
 
-def _is_in(rule: Rule, paths: Iterable[str]) -> bool:
-    """Deleting a file is no broken edit: it takes the file's rules away."""
+def _still_exists_under(rule: Rule, paths: Iterable[str]) -> bool:
+    """Returns whether a rule's file is under one of these paths and has not been deleted.
+
+    Deleting a file is no broken edit: it takes the file's rules away.
+    """
     file = Path(rule.file)
     if not any(map(file.is_relative_to, paths)):
         return False
@@ -184,8 +207,8 @@ def _is_in(rule: Rule, paths: Iterable[str]) -> bool:
         return not isinstance(error, FileNotFoundError | NotADirectoryError)
 
 
-def _with_history(rule: Rule, previous: Rule | None) -> Rule:
-    """An unchanged rule keeps its counts, and stays switched off."""
+def _with_previous_stats(rule: Rule, previous: Rule | None) -> Rule:
+    """Gives an unchanged rule its earlier counts, so one that was switched off stays off."""
     if previous and previous is not rule and previous.definition == rule.definition:
         rule.runs = previous.runs
     return rule

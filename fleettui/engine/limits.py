@@ -1,17 +1,19 @@
-"""How a rule can fail, and the limits that keep one from holding up the rest."""
+"""The errors of rules, and the time limit that keeps one rule from holding up the rest."""
 
 MAX_SECONDS = 0.25  # of processor time, for one rule on one object
 
 
 class RuleError(Exception):
-    """A rule failed on one object."""
+    """The failure of a rule on one object."""
 
 
 class LimitError(RuleError):
-    """A rule ran past its limit of steps, time or memory."""
+    """The failure of a rule that ran past its limit of steps, time or memory."""
 
 
 class CompileError(Exception):
+    """A mistake in a script or an expression that keeps it from compiling."""
+
     def __init__(self, problem: str, line: int = 1) -> None:
         super().__init__(problem)
         self.line = line  # counted from the first line of the script or expression

@@ -1,4 +1,4 @@
-"""What all rules share: a name, a record of their runs, and a switch that limits can trip."""
+"""The base class of rules, which counts their runs and switches off those that hit limits."""
 
 import re
 import time
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from fleettui.engine.limits import LimitError, RuleError
-from fleettui.engine.lua.sandbox import Returned
+from fleettui.engine.lua.sandbox import ScriptResult
 from fleettui.model.objects import Object
 from fleettui.model.times import is_instant, parse_instant
 from fleettui.model.verdict import Status, Verdict
@@ -24,11 +24,15 @@ _REASON = re.compile(r"[A-Z][A-Za-z0-9]{0,63}")
 
 
 class Outcome(NamedTuple):
+    """The result of one rule on one object: its verdict, if any, and when to run it again."""
+
     verdict: Verdict | None
     recheck_at: float | None = None
 
 
-class Runs(Struct):
+class RunStats(Struct):
+    """The counters of a rule's runs and failures, and whether it is switched off."""
+
     count: int = 0
     seconds: float = 0.0
     errors: int = 0
@@ -38,6 +42,8 @@ class Runs(Struct):
 
 
 class Rule(ABC):
+    """A named health rule, which gives a verdict on one object at a time."""
+
     profile = ""  # set for a profile's own check
 
     def __init__(self, name: str, file: str, line: int, origin: str) -> None:
@@ -45,7 +51,7 @@ class Rule(ABC):
         self.file = file
         self.line = line
         self.origin = origin
-        self.runs = Runs()
+        self.runs = RunStats()
 
     @property
     def place(self) -> str:
@@ -58,17 +64,17 @@ class Rule(ABC):
     @property
     @abstractmethod
     def target(self) -> str:
-        """What it applies to, for people."""
+        """A description of the objects that the rule applies to, for display."""
 
     @property
     @abstractmethod
     def text(self) -> str:
-        """Its logic, for people."""
+        """The rule's source code, for display."""
 
     @property
     @abstractmethod
     def definition(self) -> Hashable:
-        """Equal for two rules that behave the same."""
+        """A value that is equal for two rules that behave the same."""
 
     @abstractmethod
     def _evaluate(self, obj: Object, now: float) -> Outcome: ...
@@ -91,6 +97,7 @@ class Rule(ABC):
             runs.seconds += time.perf_counter() - started
 
     def unknown(self, what: str) -> Outcome:
+        """Returns an Unknown verdict that says what is wrong with the rule itself."""
         text = f"rule {self.name} {what}"
         return Outcome(Verdict(Status.UNKNOWN, text, self.name, failed=True, profile=self.profile))
 
@@ -101,7 +108,8 @@ class Rule(ABC):
             self.runs.switched_off = f"it {error}, {LIMIT_HITS} times"
 
 
-def since_of(returned: Returned) -> float | None:
+def since_of(returned: ScriptResult) -> float | None:
+    """Returns a script's `since` in seconds since 1970, or None if it is not a time."""
     since = returned.since
     if isinstance(since, int | float) and since > 1:
         return float(since) if is_instant(since) else None

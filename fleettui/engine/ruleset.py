@@ -1,4 +1,4 @@
-"""Picks the rules for an object and gathers their results."""
+"""The rule set, which picks the rules for an object and gathers their results."""
 
 from collections.abc import Container, Iterable, Mapping
 from types import MappingProxyType
@@ -21,7 +21,7 @@ _NO_VERSIONS: Mapping[str, Object] = MappingProxyType({})
 
 
 class Checks(Struct, frozen=True):
-    """The rules for one kind in one cluster."""
+    """The rules that apply to one kind in one cluster."""
 
     base: ScriptRule | None
     validations: tuple[Validation, ...]
@@ -37,7 +37,10 @@ class Checks(Struct, frozen=True):
     def judge(
         self, obj: Object, now: float, other_versions: Mapping[str, Object] = _NO_VERSIONS
     ) -> Judgement:
-        """`other_versions` holds the same object as the cluster serves it in other versions."""
+        """Runs the rules on an object and returns all their verdicts.
+
+        `other_versions` holds the same object as the cluster serves it in other versions.
+        """
         metadata = obj.get("metadata")
         if value_at(metadata, "annotations", IGNORE_ANNOTATION) == "true":
             return Judgement(())
@@ -46,7 +49,7 @@ class Checks(Struct, frozen=True):
         outcomes = [self.base.run(obj, now)] if self.base else []
         for rule in self.validations:
             if rule.scope.selects(obj):
-                outcomes.append(_validate(rule, obj, other_versions, now))
+                outcomes.append(_run_validation(rule, obj, other_versions, now))
         if len(outcomes) == 1 and (only := outcomes[0].verdict):
             return Judgement((only,), outcomes[0].recheck_at)
         return Judgement(
@@ -55,7 +58,9 @@ class Checks(Struct, frozen=True):
         )
 
 
-def _validate(rule: Validation, obj: Object, others: Mapping[str, Object], now: float) -> Outcome:
+def _run_validation(
+    rule: Validation, obj: Object, others: Mapping[str, Object], now: float
+) -> Outcome:
     wanted, found = rule.scope.kind.version, GroupVersionKind.of(obj).version
     if wanted in ("", found):
         return rule.run(obj, now)
@@ -82,6 +87,8 @@ def _precedence(rule: ScriptRule) -> tuple[int, bool, bool, int, str]:
 
 
 class RuleSet:
+    """A fixed set of rules, which knows the ones that apply to each kind and their precedence."""
+
     def __init__(self, rules: Iterable[Rule] = ()) -> None:
         self.rules = tuple(rules)
         self._scripts = sorted(
@@ -89,24 +96,31 @@ class RuleSet:
         )
         self._validations = tuple(rule for rule in self.rules if isinstance(rule, Validation))
         self.validations = tuple(rule for rule in self._validations if not rule.profile)
-        self._named: dict[GroupKind, set[str]] = {}
+        self._origins_by_exact_kind: dict[GroupKind, set[str]] = {}
         for rule in self._scripts:
             if rule.pattern.exact:
                 group, _, kind = rule.pattern.key.rpartition("/")
-                self._named.setdefault(GroupKind(group, kind), set()).add(rule.origin)
-        self._bases: dict[GroupKind, ScriptRule | None] = {}
+                self._origins_by_exact_kind.setdefault(GroupKind(group, kind), set()).add(
+                    rule.origin
+                )
+        self._base_checks: dict[GroupKind, ScriptRule | None] = {}
 
     def base_check(self, kind: GroupKind) -> ScriptRule | None:
-        if kind not in self._bases:
+        if kind not in self._base_checks:
             custom = is_custom_group(kind.group)
             usable = (rule for rule in self._scripts if custom or not rule.generic)
-            self._bases[kind] = next((rule for rule in usable if rule.pattern.matches(kind)), None)
-        return self._bases[kind]
+            self._base_checks[kind] = next(
+                (rule for rule in usable if rule.pattern.matches(kind)), None
+            )
+        return self._base_checks[kind]
 
     def checks_for(
         self, kind: GroupKind, cluster_labels: Mapping[str, str], profiles: Container[str] = ()
     ) -> Checks:
-        """`profiles` are those that target the cluster."""
+        """Returns the rules for a kind in a cluster.
+
+        `profiles` are those that target the cluster.
+        """
         covering = (rule for rule in self._validations if rule.scope.covers(kind, cluster_labels))
         return Checks(
             self.base_check(kind),
@@ -118,5 +132,7 @@ class RuleSet:
         return [rule for rule in self.rules if rule.runs.switched_off]
 
     def names_exactly(self, kind: GroupKind, *, builtin: bool) -> bool:
-        """Whether a script is written for this very kind, even if a wildcard overrides it."""
-        return any(builtin or origin != BUILTIN for origin in self._named.get(kind, ()))
+        """Returns whether a script is written for this very kind, even if a wildcard wins."""
+        return any(
+            builtin or origin != BUILTIN for origin in self._origins_by_exact_kind.get(kind, ())
+        )

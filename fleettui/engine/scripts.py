@@ -1,4 +1,4 @@
-"""Base checks: Lua scripts under Argo CD's contract."""
+"""Base checks, which are Lua health scripts that follow Argo CD's contract."""
 
 import math
 import re
@@ -9,16 +9,16 @@ from functools import cached_property
 from msgspec import Struct
 
 from fleettui.engine.limits import RuleError
-from fleettui.engine.lua.inputs import fingerprint
-from fleettui.engine.lua.sandbox import Returned, Sandbox, Script
+from fleettui.engine.lua.inputs import cache_key
+from fleettui.engine.lua.sandbox import Sandbox, Script, ScriptResult
 from fleettui.engine.rule import BUILTIN, STATUSES, Outcome, Rule, as_reason, since_of
 from fleettui.model.objects import GroupKind, Object
 from fleettui.model.verdict import Status, Verdict
 
 CLOCK_RECHECK_SECONDS = 60
 
-_MOST_GLANCES = 512
-_LONGEST_GLANCE = 2048  # bytes of JSON
+_MAX_CACHED_RESULTS = 512
+_MAX_CACHE_KEY_BYTES = 2048  # bytes of JSON
 
 
 class KindPattern(Struct, frozen=True):
@@ -45,6 +45,8 @@ class KindPattern(Struct, frozen=True):
 
 
 class ScriptRule(Rule):
+    """A rule that runs a Lua health script on the kinds that its pattern matches."""
+
     def __init__(
         self,
         pattern: KindPattern,
@@ -58,13 +60,15 @@ class ScriptRule(Rule):
         self.pattern = pattern
         self.generic = origin == BUILTIN and pattern.catches_all
         super().__init__(rule_name(origin, pattern), file, line, origin)
-        self._given = script
+        self._script_or_loader = script
         self._sandbox = sandbox
-        self._glances: dict[bytes, Outcome | None] = {}
+        self._result_cache: dict[bytes, Outcome | None] = {}
 
     @cached_property
     def _script(self) -> Script:
-        return self._given() if callable(self._given) else self._given
+        return (
+            self._script_or_loader() if callable(self._script_or_loader) else self._script_or_loader
+        )
 
     @property
     def target(self) -> str:
@@ -79,20 +83,25 @@ class ScriptRule(Rule):
         return self.pattern, self._script.sources
 
     def _evaluate(self, obj: Object, now: float) -> Outcome:
-        return self._glance(obj) or self._outcome(self._sandbox.run(self._script, obj, now), now)
+        return self._cached_result(obj) or self._outcome(
+            self._sandbox.run(self._script, obj, now), now
+        )
 
-    def _glance(self, obj: Object) -> Outcome | None:
-        """Healthy pods all look alike to their rule, so it need only see one of them."""
-        fields, glances = self._script.glance_fields, self._glances
-        seen = fingerprint(obj, fields) if fields else b""
-        if seen not in glances and 0 < len(seen) <= _LONGEST_GLANCE:
-            if len(glances) == _MOST_GLANCES:
-                glances.clear()
-            returned = self._sandbox.glance(self._script, obj)
-            glances[seen] = returned and self._outcome(returned, 0)
-        return glances.get(seen)
+    def _cached_result(self, obj: Object) -> Outcome | None:
+        """Returns the outcome shared by objects with the same cache key, or None if there is none.
 
-    def _outcome(self, returned: Returned, now: float) -> Outcome:
+        Healthy pods all look alike to their rule, so it need only run on one of them.
+        """
+        fields, cache = self._script.cache_key_fields, self._result_cache
+        key = cache_key(obj, fields) if fields else b""
+        if key not in cache and 0 < len(key) <= _MAX_CACHE_KEY_BYTES:
+            if len(cache) == _MAX_CACHED_RESULTS:
+                cache.clear()
+            returned = self._sandbox.run_cacheable(self._script, obj)
+            cache[key] = returned and self._outcome(returned, now=0)
+        return cache.get(key)
+
+    def _outcome(self, returned: ScriptResult, now: float) -> Outcome:
         recheck_at = returned.recheck_at
         if recheck_at is None and returned.read_clock:
             recheck_at = now + CLOCK_RECHECK_SECONDS
@@ -107,25 +116,28 @@ class ScriptRule(Rule):
             verdict = Verdict(Status.UNKNOWN, "Lua returned an invalid health status", self.name)
         else:
             verdict = Verdict(
-                STATUSES[status],
-                message or "",
-                self.name,
-                since_of(returned),
+                status=STATUSES[status],
+                message=message or "",
+                rule=self.name,
+                since=since_of(returned),
                 inferred=self.generic or returned.inferred,
-                degraded_after=_seconds(returned.degraded_after),
+                degraded_after=_positive_seconds(returned.degraded_after),
                 open_ended=returned.open_ended,
                 reason=as_reason(returned.reason),
             )
         return Outcome(verdict, recheck_at)
 
 
-def _seconds(value: object) -> float | None:
+def _positive_seconds(value: object) -> float | None:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return value if 0 < value < math.inf else None
 
 
 def rule_name(origin: str, pattern: KindPattern) -> str:
-    """The slash keeps these apart from the names of GlobalHealthValidations."""
+    """Returns a script's rule name, such as `builtin/apps/Deployment`.
+
+    The slash keeps these apart from the names of GlobalHealthValidations.
+    """
     generic = origin == BUILTIN and pattern.catches_all
     return f"{origin}/{'generic' if generic else pattern.key}"

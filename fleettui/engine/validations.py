@@ -1,4 +1,4 @@
-"""GlobalHealthValidations: fleet-wide checks in Lua and CEL.
+"""GlobalHealthValidations, which are fleet-wide checks in Lua and CEL.
 
 A script's `evaluate()` returns `healthy` and `message`. Of the CEL expressions, one must be true.
 """
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field, structs
 
 from fleettui.engine.limits import MAX_SECONDS, LimitError, RuleError
-from fleettui.engine.lua.sandbox import Returned, Sandbox, Script
+from fleettui.engine.lua.sandbox import Sandbox, Script, ScriptResult
 from fleettui.engine.rule import STATUSES, Outcome, Rule, as_reason, since_of
 from fleettui.model.objects import GroupKind, GroupVersionKind, Object, labels_of, text_at
 from fleettui.model.selectors import Selector
@@ -23,6 +23,8 @@ VALIDATION = "GlobalHealthValidation"
 
 
 class Scope(Struct, frozen=True):
+    """The objects that a validation applies to, by kind, cluster, namespace and labels."""
+
     kind: GroupVersionKind  # with no version, the rule takes whichever the cluster prefers
     clusters: Selector
     namespace: str
@@ -37,12 +39,16 @@ class Scope(Struct, frozen=True):
 
 
 class CelCheck(Struct, frozen=True):
+    """One named CEL expression of a validation."""
+
     name: str
     source: str
     expression: "Expression"
 
 
 class Validation(Rule):
+    """A rule that runs beside the base check: a GlobalHealthValidation or a profile's check."""
+
     def __init__(
         self,
         name: str,
@@ -100,7 +106,7 @@ class Validation(Rule):
             verdict = Verdict(Status.DEGRADED, failure, self.name)
         return Outcome(verdict, recheck_at)
 
-    def _script_verdict(self, returned: Returned) -> Verdict:
+    def _script_verdict(self, returned: ScriptResult) -> Verdict:
         if returned.lua_type != "table":
             found = "nothing" if returned.lua_type == "nil" else f"a {returned.lua_type}"
             raise RuleError(f"the script returned {found}, not a table such as {{healthy = true}}")
@@ -128,7 +134,7 @@ class Validation(Rule):
         )
 
     def _cel_failure(self, obj: Object) -> str:
-        """Why no expression is true, or nothing when one is."""
+        """Returns why no expression is true, or an empty string when one is."""
         from fleettui.engine.cel import MissingField
 
         reasons, broken = [], None

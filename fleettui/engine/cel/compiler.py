@@ -1,4 +1,4 @@
-"""The parse tree, checked for what cel-go refuses and turned into closures."""
+"""The CEL compiler, which refuses what cel-go refuses and turns a parse tree into closures."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from fleettui.engine.cel import functions, macros, syntax, values
-from fleettui.engine.cel.runtime import Code, Run
+from fleettui.engine.cel.runtime import Code, Evaluation
 from fleettui.engine.cel.syntax import Node, unwrap
 from fleettui.engine.limits import CompileError
 
@@ -30,6 +30,8 @@ _SYMBOLS = {
 
 
 class _Variable(NamedTuple):
+    """A variable in scope: a declared one, or that of a comprehension."""
+
     name: str
     path: str  # what messages call it
 
@@ -40,6 +42,8 @@ def compile_source(source: str, variables: Sequence[str]) -> Code:
 
 
 class _Compiler:
+    """The compiler of one expression, which makes a closure for each node of its tree."""
+
     def __init__(self, text: str, variables: Sequence[str]) -> None:
         self._text = text
         self._scope = [_Variable(name, name) for name in variables]  # in the order of their slots
@@ -47,9 +51,9 @@ class _Compiler:
         self._depth = 0
         self._nodes = 0
         self._builders: dict[str, Callable[[Node], Code]] = {
-            "expr": self._choice,
-            "conditionalor": self._logic,
-            "conditionaland": self._logic,
+            "expr": self._ternary,
+            "conditionalor": self._and_or,
+            "conditionaland": self._and_or,
             "relation": self._operator,
             "addition": self._operator,
             "multiplication": self._operator,
@@ -78,18 +82,18 @@ class _Compiler:
         self._depth -= 1
         return code
 
-    def _choice(self, node: Node) -> Code:
+    def _ternary(self, node: Node) -> Code:
         test, then, otherwise = map(self.compile, node.children)
         return lambda run: then(run) if macros.condition(test(run)) else otherwise(run)
 
-    def _logic(self, node: Node) -> Code:
+    def _and_or(self, node: Node) -> Code:
         kind, later = node.data, []
         while node.data == kind:
             later.append(node.children[1])
             node = unwrap(node.children[0])
         terms = [self.compile(term) for term in (node, *reversed(later))]
         decisive = kind == "conditionalor"
-        return lambda run: macros.decide(run, terms, decisive)
+        return lambda run: macros.short_circuit(run, terms, decisive)
 
     def _operator(self, node: Node) -> Code:
         head, right = node.children  # the head holds the left operand, if there is one
@@ -110,10 +114,13 @@ class _Compiler:
         if name in values.TYPES:
             return _constant(values.TYPES[name])
         known = ", ".join(variable.name for variable in self._scope) or "none"
-        raise _refusal(f"undeclared variable '{name}' (declared: {known})", name)
+        raise _compile_error(f"undeclared variable '{name}' (declared: {known})", name)
 
     def _slot(self, node: Node) -> int | None:
-        """The innermost variable of that name. A leading dot skips those of comprehensions."""
+        """Returns the slot of the innermost variable of that name.
+
+        A leading dot skips those of comprehensions.
+        """
         visible = self._declared if node.data == "dot_ident" else len(self._scope)
         slots = reversed(range(visible))
         return next((slot for slot in slots if self._scope[slot].name == node.children[0]), None)
@@ -124,7 +131,7 @@ class _Compiler:
         parent, name = self.compile(node.children[0]), str(_token(node, 1))
         path = self._path(node)
 
-        def select(run: Run) -> Any:
+        def select(run: Evaluation) -> Any:
             container = parent(run)
             if type(container) is dict and name in container:
                 return container[name]
@@ -139,16 +146,16 @@ class _Compiler:
         return lambda run: values.look_up(run, container(run), key(run), path)
 
     def _list(self, node: Node) -> Code:
-        items = [self.compile(item) for item in _enclosed(node, 0)]
+        items = [self.compile(item) for item in _bracket_contents(node, 0)]
         return lambda run: [item(run) for item in items]
 
     def _map(self, node: Node) -> Code:
-        parts = [self.compile(part) for part in _enclosed(node, 0)]
+        parts = [self.compile(part) for part in _bracket_contents(node, 0)]
         entries = list(zip(parts[::2], parts[1::2], strict=True))
         return lambda run: values.new_map(run, [(key(run), item(run)) for key, item in entries])
 
     def _global(self, node: Node) -> Code:
-        name, arguments = _token(node, 0), _enclosed(node, 1)
+        name, arguments = _token(node, 0), _bracket_contents(node, 1)
         if name == "has":
             return self._has(name, arguments)
         _check_call(name, len(arguments), functions.GLOBALS, "function")
@@ -156,27 +163,32 @@ class _Compiler:
 
     def _has(self, macro: Token, arguments: Sequence[Node]) -> Code:
         if len(arguments) != 1 or (field := unwrap(arguments[0])).data != "member_dot":
-            raise _refusal("has() takes one field selection, such as has(a.b)", macro)
+            raise _compile_error("has() takes one field selection, such as has(a.b)", macro)
         parent, name = self.compile(field.children[0]), str(_token(field, 1))
         path = self._path(field)
         return lambda run: values.has_field(parent(run), name, path)
 
     def _method(self, node: Node) -> Code:
-        target, name, arguments = node.children[0], _token(node, 1), _enclosed(node, 2)
+        target, name, arguments = node.children[0], _token(node, 1), _bracket_contents(node, 2)
         _check_call(name, len(arguments), functions.METHODS | macros.COMPREHENSIONS, "method")
         if name in functions.METHODS:
             return self._call(str(name), [target, *arguments])
         variable = unwrap(arguments[0])
         if variable.data != "ident":
-            raise _refusal(f"the first argument of {name}() must be a simple name", name)
+            raise _compile_error(f"the first argument of {name}() must be a simple name", name)
         source, slot, nodes_before = self.compile(target), len(self._scope), self._nodes
         self._scope.append(_Variable(str(_token(variable, 0)), f"{self._path(target)}[*]"))
         body = [self.compile(argument) for argument in arguments[1:]]
         self._scope.pop()
-        return macros.comprehension(str(name), source, slot, body, self._nodes - nodes_before)
+        return macros.comprehension(
+            name=str(name), source=source, slot=slot, body=body, steps=self._nodes - nodes_before
+        )
 
     def _path(self, node: Node) -> str:
-        """Where a value comes from. Made of source text alone, so it cannot reveal a value."""
+        """Returns the path that a value comes from, for messages.
+
+        It is made of source text alone, so it cannot reveal a value.
+        """
         node = unwrap(node)
         if node.data == "member_dot":
             return f"{self._path(node.children[0])}.{node.children[1]}"
@@ -203,19 +215,19 @@ def _token(node: Node, position: int) -> Token:
     return token
 
 
-def _enclosed(node: Node, position: int) -> list[Node]:
-    """What stands between brackets. The tree has no child for empty ones."""
+def _bracket_contents(node: Node, position: int) -> list[Node]:
+    """Returns the nodes between brackets. The tree has no child for empty ones."""
     return node.children[position].children if len(node.children) > position else []
 
 
 def _check_call(name: Token, count: int, known: Mapping[str, Sequence[int]], noun: str) -> None:
     if name not in known:
-        raise _refusal(f"unknown {noun} {name}()", name)
+        raise _compile_error(f"unknown {noun} {name}()", name)
     if count not in known[name]:
         expected = " or ".join(map(str, known[name]))
         plural = "" if expected == "1" else "s"
-        raise _refusal(f"{name}() takes {expected} argument{plural}, not {count}", name)
+        raise _compile_error(f"{name}() takes {expected} argument{plural}, not {count}", name)
 
 
-def _refusal(problem: str, where: Token) -> CompileError:
+def _compile_error(problem: str, where: Token) -> CompileError:
     return CompileError(problem, where.line or 1)

@@ -1,4 +1,4 @@
-"""Type conversions, where cel-python's accept more than Go's or print differently."""
+"""CEL's type conversions, where cel-python's accept more than Go's or print differently."""
 
 import math
 import re
@@ -74,7 +74,7 @@ def uint_of_double(number: float) -> int:
 
 
 def format_double(number: float) -> str:
-    """Go's %g: the fewest digits, with an exponent from a million up."""
+    """Formats a number as Go's %g does: the fewest digits, with an exponent from a million up."""
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "+Inf" if number > 0 else "-Inf"
     digits = Decimal(repr(float(number))).normalize()

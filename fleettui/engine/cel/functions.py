@@ -26,14 +26,14 @@ from celpy.celtypes import UintType as Uint
 from celpy.evaluation import base_functions
 
 from fleettui.engine.cel import conversions, values
-from fleettui.engine.cel.runtime import EvaluationError, Run
+from fleettui.engine.cel.runtime import Evaluation, EvaluationError
 from fleettui.engine.limits import LimitError
 
 MAX_PATTERN = 1_000  # characters
 _MAX_PATTERN_MEMORY = 256 * 1024  # also bounds the time to compile, which can be quadratic
 _MATCH_WORK_PER_STEP = 32  # RE2 at worst runs every instruction for every character
 
-Function = Callable[..., Any]  # takes the Run, then the operands
+Function = Callable[..., Any]  # takes the Evaluation, then the operands
 
 _CELPY: dict[str, Callable[..., Any]] = dict(base_functions)
 _OVERLOADS: dict[str, dict[tuple[type, ...], Function]] = {}
@@ -53,13 +53,13 @@ METHODS = {
 
 
 def function(name: str) -> Function:
-    """A function by its name, or an operator by its symbol."""
+    """Returns a function by its name, or an operator by its symbol."""
     if name in _FOR_ANY_TYPE:
         return _FOR_ANY_TYPE[name]
     overloads = _OVERLOADS[name]
     label = f"{name}()" if name.isalpha() else f"'{name}'"
 
-    def dispatch(run: Run, *operands: Any) -> Any:
+    def dispatch(run: Evaluation, *operands: Any) -> Any:
         overload = overloads.get(tuple(map(values.type_of, operands)))
         if overload is None:
             raise values.no_overload(label, *operands)
@@ -81,33 +81,37 @@ def _define(name: str, overload: Function, *signatures: tuple[type, ...]) -> Non
     _OVERLOADS.setdefault(name, {}).update(dict.fromkeys(signatures, overload))
 
 
-def _plain(compute: Callable[..., Any]) -> Function:
+def _uncharged(compute: Callable[..., Any]) -> Function:
+    """Returns an overload that takes nothing from the evaluation's budget."""
     return lambda run, *operands: compute(*operands)
 
 
-def _typed(compute: Callable[..., Any], kind: type) -> Function:
-    """In cel-python's type, whose operators know overflow and Go's rounding."""
+def _with_cel_operands(compute: Callable[..., Any], kind: type) -> Function:
+    """Returns an overload that first converts its operands to a cel-python type.
+
+    The operators of those types know overflow and Go's rounding.
+    """
     return lambda run, *operands: compute(*map(kind, operands))
 
 
-def _scanning(compute: Callable[..., Any]) -> Function:
-    def scan(run: Run, text: Any, other: Any) -> Any:
+def _charging_scan(compute: Callable[..., Any]) -> Function:
+    def scan(run: Evaluation, text: Any, other: Any) -> Any:
         run.spend((len(text) + len(other)) // values.CHARACTERS_PER_STEP)
         return compute(text, other)
 
     return scan
 
 
-def _building(compute: Callable[..., Any]) -> Function:
-    def build(run: Run, *parts: Any) -> Any:
-        run.build(sum(map(len, parts)))
+def _charging_size(compute: Callable[..., Any]) -> Function:
+    def build(run: Evaluation, *parts: Any) -> Any:
+        run.allocate(sum(map(len, parts)))
         return compute(*parts)
 
     return build
 
 
 def _ordering_numbers(compare: Callable[[float, float], bool]) -> Function:
-    def order(run: Run, left: Any, right: Any) -> bool:
+    def order(run: Evaluation, left: Any, right: Any) -> bool:
         left, right = values.common_numbers(left, right)
         if math.isnan(left) or math.isnan(right):
             raise EvaluationError("NaN cannot be ordered")
@@ -116,19 +120,19 @@ def _ordering_numbers(compare: Callable[[float, float], bool]) -> Function:
     return order
 
 
-def _divide_doubles(run: Run, left: float, right: float) -> Any:
+def _divide_doubles(run: Evaluation, left: float, right: float) -> Any:
     if float(right) == 0:  # cel-python answers +Inf whatever the signs
         return float(left) * math.copysign(math.inf, right)
     return _CELPY["_/_"](Double(left), Double(right))
 
 
-def _giving_duration(compute: Callable[..., Any]) -> Function:
+def _returning_duration(compute: Callable[..., Any]) -> Function:
     return lambda run, *operands: Duration(conversions.checked_duration(compute(*operands)))
 
 
 def _in_zone(accessor: Callable[..., Any]) -> Function:
-    def access(run: Run, instant: Any, zone: str) -> Any:
-        run.check()  # a zone may have to be read from disk
+    def access(run: Evaluation, instant: Any, zone: str) -> Any:
+        run.check_limits()  # a zone may have to be read from disk
         return accessor(instant, conversions.time_zone(zone or "UTC"))
 
     return access
@@ -148,10 +152,10 @@ def _compile_pattern(pattern: str) -> Any:
         raise EvaluationError("invalid pattern in matches()") from None
 
 
-def _matches(run: Run, text: str, pattern: str) -> Any:
+def _matches(run: Evaluation, text: str, pattern: str) -> Any:
     if len(pattern) > MAX_PATTERN:
         raise LimitError(f"the pattern of matches() is longer than {MAX_PATTERN:,} characters")
-    run.check()
+    run.check_limits()
     compiled = _compile_pattern(pattern)
     # Paid in advance, because a search cannot be interrupted.
     size = len(text) if text.isascii() else len(text.encode())
@@ -162,37 +166,39 @@ def _matches(run: Run, text: str, pattern: str) -> Any:
 def _define_operators() -> None:
     for kind, symbols in ((Int, "+-*/%"), (Uint, "+-*/%"), (Double, "+-*")):
         for symbol in symbols:
-            _define(symbol, _typed(_CELPY[f"_{symbol}_"], kind), (kind, kind))
+            _define(symbol, _with_cel_operands(_CELPY[f"_{symbol}_"], kind), (kind, kind))
     _define("/", _divide_doubles, (Double, Double))
-    _define("!", _typed(_CELPY["!_"], Bool), (Bool,))
-    _define("-", _typed(_CELPY["-_"], Int), (Int,))
-    _define("-", _typed(_CELPY["-_"], Double), (Double,))
+    _define("!", _with_cel_operands(_CELPY["!_"], Bool), (Bool,))
+    _define("-", _with_cel_operands(_CELPY["-_"], Int), (Int,))
+    _define("-", _with_cel_operands(_CELPY["-_"], Double), (Double,))
 
     add, subtract = _CELPY["_+_"], _CELPY["_-_"]
-    _define("+", _building(add), (String, String), (Bytes, Bytes), (List, List))
-    _define("+", _plain(add), (Timestamp, Duration), (Duration, Timestamp))
-    _define("+", _giving_duration(add), (Duration, Duration))
-    _define("-", _plain(subtract), (Timestamp, Duration))
-    _define("-", _giving_duration(subtract), (Timestamp, Timestamp), (Duration, Duration))
+    _define("+", _charging_size(add), (String, String), (Bytes, Bytes), (List, List))
+    _define("+", _uncharged(add), (Timestamp, Duration), (Duration, Timestamp))
+    _define("+", _returning_duration(add), (Duration, Duration))
+    _define("-", _uncharged(subtract), (Timestamp, Duration))
+    _define("-", _returning_duration(subtract), (Timestamp, Timestamp), (Duration, Duration))
 
     orders = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
     for symbol, across_types in orders.items():
         compare = _CELPY[f"_{symbol}_"]
         _define(symbol, _ordering_numbers(across_types), *product(values.NUMBERS, repeat=2))
-        _define(symbol, _scanning(compare), (String, String), (Bytes, Bytes))
-        _define(symbol, _plain(compare), (Bool, Bool), (Timestamp, Timestamp), (Duration, Duration))
+        _define(symbol, _charging_scan(compare), (String, String), (Bytes, Bytes))
+        _define(
+            symbol, _uncharged(compare), (Bool, Bool), (Timestamp, Timestamp), (Duration, Duration)
+        )
 
 
 def _define_functions() -> None:
-    _define("size", _plain(_CELPY["size"]), (String,), (Bytes,), (List,), (Map,))
+    _define("size", _uncharged(_CELPY["size"]), (String,), (Bytes,), (List,), (Map,))
     _define("matches", _matches, (String, String))
     for name in _SEARCHES:
-        _define(name, _scanning(_on_string(_CELPY[name])), (String, String))
+        _define(name, _charging_scan(_on_string(_CELPY[name])), (String, String))
     for name in _ACCESSORS:
-        _define(name, _plain(_CELPY[name]), (Timestamp,))
+        _define(name, _uncharged(_CELPY[name]), (Timestamp,))
         _define(name, _in_zone(_CELPY[name]), (Timestamp, String))
     for name in _TIME_PARTS:
-        _define(name, _plain(_CELPY[name]), (Duration,))
+        _define(name, _uncharged(_CELPY[name]), (Duration,))
     # cel-python multiplies a float, and makes 1,000 of 1.001 s.
     _define("getMilliseconds", lambda run, span: int(span / timedelta(milliseconds=1)), (Duration,))
 
@@ -206,12 +212,12 @@ def _define_conversions() -> None:
         kind = _CELPY[name]
         assert isinstance(kind, type)
         _define(name, lambda run, value: value, (kind,))
-    _define("int", _plain(Int), (Uint,), (Double,))
-    _define("uint", _plain(Uint), (Int,))
-    _define("double", _plain(Double), (Int,), (Uint,))
-    _define("bytes", _building(Bytes), (String,))
-    _define("string", _building(String), (Bytes,))
-    _define("string", _plain(str), (Int,), (Uint,))
+    _define("int", _uncharged(Int), (Uint,), (Double,))
+    _define("uint", _uncharged(Uint), (Int,))
+    _define("double", _uncharged(Double), (Int,), (Uint,))
+    _define("bytes", _charging_size(Bytes), (String,))
+    _define("string", _charging_size(String), (Bytes,))
+    _define("string", _uncharged(str), (Int,), (Uint,))
     by_source: list[tuple[str, type, Callable[[Any], Any]]] = [
         ("bool", String, conversions.parse_bool),
         ("double", String, conversions.parse_double),
@@ -229,7 +235,7 @@ def _define_conversions() -> None:
         ("uint", String, conversions.parse_uint),
     ]
     for name, source, convert in by_source:
-        _define(name, _plain(convert), (source,))
+        _define(name, _uncharged(convert), (source,))
 
 
 _FOR_ANY_TYPE: dict[str, Function] = {
@@ -237,7 +243,7 @@ _FOR_ANY_TYPE: dict[str, Function] = {
     "!=": lambda run, left, right: not values.equal(run, left, right),
     "in": values.is_in,
     "dyn": lambda run, value: value,
-    "type": _plain(values.type_of),
+    "type": _uncharged(values.type_of),
 }
 _define_operators()
 _define_functions()

@@ -1,9 +1,9 @@
-"""Comprehensions, and the logic that they share with && and ||."""
+"""CEL's comprehension macros, and the logic that they share with && and ||."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from fleettui.engine.cel.runtime import Code, EvaluationError, Run
+from fleettui.engine.cel.runtime import Code, Evaluation, EvaluationError
 from fleettui.engine.cel.values import items_of, type_name
 
 # Names, with the numbers of arguments that they take, the variable included.
@@ -16,8 +16,11 @@ def condition(value: Any) -> bool:
     raise EvaluationError(f"a condition is {type_name(value)}, not bool")
 
 
-def decide(run: Run, terms: Iterable[Code], decisive: bool) -> bool:
-    """One decisive term settles it, wherever it stands. Without one, the first error stands."""
+def short_circuit(run: Evaluation, terms: Iterable[Code], decisive: bool) -> bool:
+    """Evaluates the terms of an OR, where `decisive` is True, or of an AND, where it is False.
+
+    One decisive term settles it, wherever it stands. Without one, the first error stands.
+    """
     failure = None
     try:
         for term in terms:
@@ -34,25 +37,28 @@ def decide(run: Run, terms: Iterable[Code], decisive: bool) -> bool:
 
 
 def comprehension(name: str, source: Code, slot: int, body: Sequence[Code], steps: int) -> Code:
-    """`body` holds the arguments after the variable, and costs `steps` for each item."""
+    """Returns the code for one of the comprehension macros.
+
+    `body` holds the arguments after the variable, and costs `steps` for each item.
+    """
     first, last = body[0], body[-1]
 
-    def rounds(run: Run) -> Iterator[Code]:
+    def bind_items(run: Evaluation) -> Iterator[Code]:
         """Binds each item in turn, and yields the code to run on it."""
         for item in items_of(name, source(run)):
             run.spend(steps)
             run.variables[slot] = item
             yield first
 
-    def kept(run: Run) -> Iterator[Any]:
-        return (run.variables[slot] for test in rounds(run) if condition(test(run)))
+    def matching(run: Evaluation) -> Iterator[Any]:
+        return (run.variables[slot] for test in bind_items(run) if condition(test(run)))
 
     if name in ("all", "exists"):
         decisive = name == "exists"
-        return lambda run: decide(run, rounds(run), decisive)
+        return lambda run: short_circuit(run, bind_items(run), decisive)
     if name == "filter":
-        return lambda run: list(kept(run))
+        return lambda run: list(matching(run))
     if name == "map":
-        chosen: Callable[[Run], Iterator[Any]] = kept if len(body) == 2 else rounds
+        chosen: Callable[[Evaluation], Iterator[Any]] = matching if len(body) == 2 else bind_items
         return lambda run: [last(run) for _ in chosen(run)]
-    return lambda run: sum(1 for _ in kept(run)) == 1
+    return lambda run: sum(1 for _ in matching(run)) == 1

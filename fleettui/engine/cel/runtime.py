@@ -16,7 +16,7 @@ class EvaluationError(RuleError):
 
 
 class MissingField(EvaluationError):
-    """The rule read a field or key that the object does not have."""
+    """The error of a rule that read a field or key that the object does not have."""
 
     def __init__(self, path: str) -> None:
         super().__init__(path)
@@ -26,7 +26,9 @@ class MissingField(EvaluationError):
         return f"no such field: {self.path}"
 
 
-class Run:
+class Evaluation:
+    """One evaluation of an expression: its variables, and its budget of steps, size and time."""
+
     __slots__ = ("_built", "_deadline", "_next_check", "_steps", "variables")
 
     def __init__(self, variables: dict[int, Any]) -> None:
@@ -39,15 +41,15 @@ class Run:
     def spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > self._next_check:
-            self.check()
+            self.check_limits()
 
-    def build(self, size: int) -> None:
-        """Account for a string or list before it is allocated."""
+    def allocate(self, size: int) -> None:
+        """Counts a string or list against the budget, before it is built."""
         self._built += size
         if self._built > MAX_BUILT:
             raise LimitError(f"built more than {MAX_BUILT:,} characters and list items")
 
-    def check(self) -> None:
+    def check_limits(self) -> None:
         if self._steps > MAX_STEPS:
             raise LimitError(f"took more than {MAX_STEPS:,} steps")
         if time.thread_time() > self._deadline:
@@ -55,4 +57,4 @@ class Run:
         self._next_check = min(self._steps + _STEPS_PER_CLOCK_READ, MAX_STEPS)
 
 
-Code = Callable[[Run], Any]
+Code = Callable[[Evaluation], Any]

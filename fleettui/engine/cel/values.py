@@ -10,7 +10,7 @@ from typing import Any
 
 from celpy import celtypes as cel
 
-from fleettui.engine.cel.runtime import EvaluationError, MissingField, Run
+from fleettui.engine.cel.runtime import Evaluation, EvaluationError, MissingField
 
 TYPES: dict[str, type] = {
     "bool": cel.BoolType,
@@ -70,7 +70,7 @@ def no_overload(name: str, *operands: Any) -> EvaluationError:
 
 
 def common_numbers(left: Any, right: Any) -> tuple[float, float]:
-    """Two numbers in one type. Like cel-go, this rounds an integer that meets a double."""
+    """Returns two numbers in one type. Like cel-go, it rounds an integer that meets a double."""
     if cel.DoubleType not in (type_of(left), type_of(right)):
         return int(left), int(right)
     try:
@@ -79,8 +79,11 @@ def common_numbers(left: Any, right: Any) -> tuple[float, float]:
         raise EvaluationError("a number is too large for a double") from None
 
 
-def equal(run: Run, left: Any, right: Any) -> bool:
-    """Numbers are equal by value, and values of other unlike types are unequal."""
+def equal(run: Evaluation, left: Any, right: Any) -> bool:
+    """Returns whether two values are equal in CEL.
+
+    Numbers are equal by value, and values of other unlike types are unequal.
+    """
     pending = [(left, right)]  # no recursion, because the object may be nested to any depth
     while pending:
         left, right = pending.pop()
@@ -119,7 +122,7 @@ class _Key:
     value: Any = field(compare=False)
 
 
-def _key(run: Run, value: Any) -> object:
+def _key(run: Evaluation, value: Any) -> object:
     if isinstance(value, str):
         run.spend(len(value) // CHARACTERS_PER_STEP)
         return value
@@ -129,7 +132,7 @@ def _key(run: Run, value: Any) -> object:
     return _ABSENT
 
 
-def new_map(run: Run, entries: Iterable[tuple[Any, Any]]) -> dict[object, Any]:
+def new_map(run: Evaluation, entries: Iterable[tuple[Any, Any]]) -> dict[object, Any]:
     result = {}
     for key, value in entries:
         if not isinstance(key, str | int | float):
@@ -139,7 +142,7 @@ def new_map(run: Run, entries: Iterable[tuple[Any, Any]]) -> dict[object, Any]:
 
 
 def items_of(macro: str, container: Any) -> Iterable[Any]:
-    """What a comprehension ranges over: the items of a list or the keys of a map."""
+    """Returns what a comprehension ranges over: the items of a list or the keys of a map."""
     if isinstance(container, list):
         return container
     if isinstance(container, dict):
@@ -147,7 +150,7 @@ def items_of(macro: str, container: Any) -> Iterable[Any]:
     raise no_overload(f"{macro}()", container)
 
 
-def is_in(run: Run, item: Any, container: Any) -> bool:
+def is_in(run: Evaluation, item: Any, container: Any) -> bool:
     if isinstance(container, dict):
         return _key(run, item) in container
     if not isinstance(container, list):
@@ -160,13 +163,16 @@ def is_in(run: Run, item: Any, container: Any) -> bool:
 
 
 def has_field(container: Any, name: str, path: str) -> bool:
-    """A field that is null is present. A scalar or null has no fields, and a list is an error."""
+    """Returns whether a map has a field, even a null one.
+
+    A scalar or null has no fields, and a list is an error.
+    """
     if isinstance(container, list):
         raise EvaluationError(f"{path}: a list has no fields")
     return isinstance(container, dict) and name in container
 
 
-def look_up(run: Run, container: Any, key: Any, path: str) -> Any:
+def look_up(run: Evaluation, container: Any, key: Any, path: str) -> Any:
     if isinstance(container, list):
         if type_of(key) not in NUMBERS or (isinstance(key, float) and not key.is_integer()):
             raise EvaluationError(f"{path}: a list takes a whole number as its index")

@@ -1,1 +1,1 @@
-"""Turns files and ConfigMaps into rules."""
+"""The loaders that turn files, ConfigMaps and custom resources into rules."""

@@ -1,4 +1,4 @@
-"""Reads the health scripts in Argo CD's `argocd-cm` ConfigMap, in both of its key styles."""
+"""The loader of health scripts in Argo CD's `argocd-cm` ConfigMap, in both of its key styles."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Finds and reads `health_test.yaml` files."""
+"""The loader of rule test cases from `*_test.yaml` files."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -24,6 +24,8 @@ _STATUS_FIELDS = ("status", "message", "reason", "since", "degradedAfter", "open
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    """One rule test case: a fixture, and the health status expected for it."""
+
     file: Path
     line: int
     fixture: Path
@@ -56,13 +58,13 @@ def read_cases(file: Path, warn: Warn) -> Iterator[Case]:
                     key: _text(value) for key, value in case["clusterLabels"].entries().items()
                 }
                 yield Case(
-                    file,
-                    item.line,
-                    file.parent / case["inputPath"].required().text(),
-                    _expected(case["healthStatus"], warn),
-                    _instant(case["now"] if case["now"].present else root["now"]),
-                    case["rule"].text(),
-                    labels if case["clusterLabels"].present else None,
+                    file=file,
+                    line=item.line,
+                    fixture=file.parent / case["inputPath"].required().text(),
+                    expected=_expected(case["healthStatus"], warn),
+                    now=_instant(case["now"] if case["now"].present else root["now"]),
+                    rule=case["rule"].text(),
+                    cluster_labels=labels if case["clusterLabels"].present else None,
                 )
 
 
@@ -90,7 +92,10 @@ def _expected(health: Field, warn: Warn) -> dict[str, object]:
 
 
 def _known_keys(mapping: Field, known: Sequence[str], warn: Warn) -> Field:
-    """Argo CD matches keys in any case and passes over unknown ones, so only a slip is refused."""
+    """Returns the mapping with its known keys in their usual spelling.
+
+    Argo CD matches keys in any case and passes over unknown ones, so only a likely typo is refused.
+    """
     spelling = {key.lower(): key for key in known}
     entries = mapping.entries()
     absent = spelling.keys() - {key.lower() for key in entries}
@@ -105,7 +110,7 @@ def _known_keys(mapping: Field, known: Sequence[str], warn: Warn) -> Field:
 
 
 def _text(field: Field) -> str:
-    """Go's reader turns an unquoted number or boolean into the text that a field wants."""
+    """Returns a field as text, even an unquoted number or boolean, as Go's reader does."""
     return json.dumps(field.value) if isinstance(field.value, int | float) else field.text()
 
 

@@ -1,4 +1,4 @@
-"""What the readers of rule files share."""
+"""Helpers with which the rule loaders compile scripts and find their Lua modules."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ MODULE_FOLDER = "lib"
 
 
 def builtin_tree() -> Path:
-    """In the installed package, or at the top of a source checkout."""
+    """Returns the folder of built-in rules, in the installed package or in a source checkout."""
     package = Path(__file__).parents[2]
     installed = package / "builtin_rules"
     return installed if installed.is_dir() else package.parent / "rules"
@@ -21,7 +21,7 @@ def builtin_tree() -> Path:
 def compile_script(
     sandbox: Sandbox, source: str, trees: Sequence[Path] = (), *, calls_evaluate: bool = False
 ) -> Script:
-    """The script may require the modules of these trees, and the built-in ones."""
+    """Compiles a script, which may require the modules of these trees and the built-in ones."""
 
     def find_module(name: str) -> str | None:
         if not name.replace("-", "_").isidentifier():
@@ -36,9 +36,9 @@ def compile_field(sandbox: Sandbox, script: Field, *, calls_evaluate: bool = Fal
     try:
         return compile_script(sandbox, script.text(), calls_evaluate=calls_evaluate)
     except CompileError as error:
-        raise compile_failure(script, error) from None
+        raise compile_error_at(script, error) from None
 
 
-def compile_failure(source: Field, error: CompileError) -> Exception:
+def compile_error_at(source: Field, error: CompileError) -> Exception:
     last_line = source.text().rstrip("\n").count("\n")
     return source.error(f"does not compile: {error}", lines_down=min(error.line - 1, last_line))

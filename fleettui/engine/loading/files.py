@@ -1,4 +1,4 @@
-"""Finds the rule files under a path, and reads each by what it holds."""
+"""The loader of rule files, which finds them under a path and reads each by what it holds."""
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
@@ -25,12 +25,12 @@ def is_test_file(file: Path) -> bool:
 
 
 def rule_files(path: Path) -> list[Path]:
-    """Scripts, their modules, and the documents that may be rules."""
+    """Returns the scripts, their modules, and the documents that may be rules."""
     if not path.is_dir():
         return [path]
     files = list(walk(path, skip=NOT_RULES))
     with_script = {file.parent for file in files if file.name == SCRIPT_NAME}
-    # What lies beside or below a script is its fixtures, unless the script is astray at the top.
+    # What lies beside or below a script is its fixtures, unless it is misplaced at the top.
     fixtures = with_script - {path} if len(with_script) > 1 else with_script
     return [
         file
@@ -45,7 +45,10 @@ def rule_files(path: Path) -> list[Path]:
 
 
 def read_rules(file: Path, sandbox: Sandbox, aliases: Sequence[str]) -> Iterator[Rule | InputError]:
-    """One mistake spoils one rule. Documents of other kinds are passed over."""
+    """Yields the rules in a file, with an error in place of each broken one.
+
+    Documents of other kinds are passed over.
+    """
     try:
         if file.name == SCRIPT_NAME:
             yield read_script(file, sandbox)
@@ -106,12 +109,12 @@ def _rules_in(
             yield read_validation(item, sandbox, aliases)
         except InputError as error:
             yield error
-    elif _is_meant_as_validation(item):
+    elif _looks_like_validation(item):
         problem = f"unknown kind {kind!r}" if kind else "it has no kind"
         yield InputError(f"{item.place('kind')}: {problem} (did you mean {VALIDATION}?)")
 
 
-def _is_meant_as_validation(item: Document) -> bool:
+def _looks_like_validation(item: Document) -> bool:
     kind = text_at(item.value, "kind")
     if get_close_matches(kind.lower()[:200], [VALIDATION.lower()], cutoff=0.85):
         return not kind.endswith("List")

@@ -1,4 +1,4 @@
-"""Reads scripts laid out as `<group>/<Kind>/health.lua`."""
+"""The loader of scripts that are laid out as `<group>/<Kind>/health.lua`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -37,7 +37,7 @@ _GROUPS_WITHOUT_DOT = ("_", "apps", "autoscaling", "batch", "core", "extensions"
 
 
 def locate(file: Path) -> tuple[Path, KindPattern]:
-    """The root of the tree that a script is in, and the kinds that its folders name."""
+    """Returns the root of the tree that a script is in, and the kinds that its folders name."""
     folder = file.absolute().parent
     if ".." in folder.parts:
         folder = folder.resolve()
@@ -54,8 +54,8 @@ def locate(file: Path) -> tuple[Path, KindPattern]:
     return folder.parent.parent, KindPattern(key.replace("_", "*"))
 
 
-def application(file: Path) -> tuple[Path, KindPattern] | None:
-    """As `locate`, but None for a script that is in no tree."""
+def try_locate(file: Path) -> tuple[Path, KindPattern] | None:
+    """Returns what `locate` does, or None for a script that is in no tree."""
     try:
         return locate(file)
     except InputError:
@@ -73,7 +73,10 @@ def read_script(file: Path, sandbox: Sandbox) -> ScriptRule:
 
 
 def builtin_scripts(sandbox: Sandbox) -> Iterator[ScriptRule]:
-    """Each compiles on first use, since a fleet has few of the kinds that they cover."""
+    """Yields the built-in rules.
+
+    Each compiles on first use, since a fleet has few of the kinds that they cover.
+    """
 
     def compiled(file: Path) -> Script:
         try:

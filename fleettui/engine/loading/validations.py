@@ -1,4 +1,4 @@
-"""Reads a GlobalHealthValidation, or a profile's check of the same form."""
+"""The loader of GlobalHealthValidations, and of a profile's checks of the same form."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import cast, get_args
 from fleettui.documents.documents import Document
 from fleettui.documents.fields import Field
 from fleettui.engine.limits import CompileError
-from fleettui.engine.loading.compiler import compile_failure, compile_field
+from fleettui.engine.loading.compiler import compile_error_at, compile_field
 from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.validations import CelCheck, Scope, Validation
 from fleettui.model.errors import did_you_mean
@@ -18,7 +18,7 @@ from fleettui.model.selectors import Operator, Requirement, Selector
 
 API_VERSION = "fleettui.io/v1alpha1"
 DEFAULT_INTERVAL = 60.0
-SHORTEST_INTERVAL = 1.0
+MIN_INTERVAL = 1.0
 MAX_CEL_CHARACTERS = 10_000  # in all of a rule's expressions, as the screen waits for the parser
 MAX_CEL_EXPRESSIONS = 100
 
@@ -53,14 +53,14 @@ def read_validation(
         raise root["metadata"]["name"].error("may hold only letters, digits, '-', '.' and '_'")
     spec = root["spec"].required().only(_SPEC_FIELDS)
     scope = Scope(
-        _kind(spec["resourceSelector"]),
-        read_selector(spec["clusterSelector"]),
-        spec["namespace"].text(),
+        kind=_kind(spec["resourceSelector"]),
+        clusters=read_selector(spec["clusterSelector"]),
+        namespace=spec["namespace"].text(),
     )
     interval = spec["evaluationInterval"].duration(DEFAULT_INTERVAL)
-    if interval < SHORTEST_INTERVAL:
+    if interval < MIN_INTERVAL:
         raise spec["evaluationInterval"].error("must be at least 1s")
-    return _compiled(name, scope, spec, interval, sandbox)
+    return _compile_validation(name, scope, spec, interval=interval, sandbox=sandbox)
 
 
 def read_health_check(check: HealthCheck, document: Document, sandbox: Sandbox) -> Validation:
@@ -72,12 +72,24 @@ def read_health_check(check: HealthCheck, document: Document, sandbox: Sandbox) 
             raise item["operation"].error(f"must be one of {', '.join(_FILTER_OPERATORS)}")
         values = (item["value"].text(),) if operator in ("In", "NotIn") else ()
         filters.append(item.check(partial(Requirement, item["key"].text(), operator, values)))
-    scope = Scope(check.kind, Selector(), entry["namespace"].text(), Selector(tuple(filters)))
-    return _compiled(check.rule_name, scope, entry, DEFAULT_INTERVAL, sandbox, check.profile)
+    scope = Scope(
+        kind=check.kind,
+        clusters=Selector(),
+        namespace=entry["namespace"].text(),
+        labels=Selector(tuple(filters)),
+    )
+    return _compile_validation(
+        check.rule_name,
+        scope,
+        entry,
+        interval=DEFAULT_INTERVAL,
+        sandbox=sandbox,
+        profile=check.profile,
+    )
 
 
-def _compiled(
-    name: str, scope: Scope, spec: Field, interval: float, sandbox: Sandbox, profile: str = ""
+def _compile_validation(
+    name: str, scope: Scope, spec: Field, *, interval: float, sandbox: Sandbox, profile: str = ""
 ) -> Validation:
     script = None
     if spec["script"].text().strip():
@@ -88,9 +100,16 @@ def _compiled(
     if sum(len(item["rule"].text()) for item in items) > MAX_CEL_CHARACTERS:
         raise spec["evaluateCEL"].error(f"is longer than {MAX_CEL_CHARACTERS:,} characters")
     checks = tuple(map(_cel_check, items))
-    file, line = spec.document.source, spec.document.line
     return Validation(
-        name, scope, script, checks, interval, sandbox, file=file, line=line, profile=profile
+        name=name,
+        scope=scope,
+        script=script,
+        checks=checks,
+        interval=interval,
+        sandbox=sandbox,
+        file=spec.document.source,
+        line=spec.document.line,
+        profile=profile,
     )
 
 
@@ -132,4 +151,4 @@ def _cel_check(item: Field) -> CelCheck:
     try:
         return CelCheck(name, source.text().strip(), Expression(source.text()))
     except CompileError as error:
-        raise compile_failure(source, error) from None
+        raise compile_error_at(source, error) from None

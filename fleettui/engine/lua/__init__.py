@@ -1,1 +1,1 @@
-"""The Lua sandbox."""
+"""The Lua sandbox, with the libraries that scripts may use."""

@@ -1,4 +1,7 @@
-"""The conversions that scripts get from Python. Each is bounded, as no limit can interrupt it."""
+"""The conversions that scripts get from Python: base64, JSON, YAML and letter case.
+
+Each is bounded, as no limit can interrupt it.
+"""
 
 import base64
 from collections.abc import Callable
@@ -21,7 +24,10 @@ _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
 
 def convert(name: str, data: bytes) -> dict[str, Any]:
-    """A reply for `bridge.lua`: a value, a problem for the script, or a limit that ends it."""
+    """Runs a conversion for `bridge.lua`.
+
+    The reply holds a value, a problem for the script, or a limit that ends it.
+    """
     conversion, max_bytes = _CONVERSIONS[name]
     try:
         if len(data) > max_bytes:
@@ -35,8 +41,8 @@ def convert(name: str, data: bytes) -> dict[str, Any]:
         return {"problem": _TOO_DEEP}
 
 
-def _bounded(value: Any, max_values: int) -> Any:
-    """A copy, in which lists have closed up over nulls and no alias shares a table."""
+def _bounded_copy(value: Any, max_values: int) -> Any:
+    """Returns a copy in which lists have closed up over nulls and no alias shares a table."""
     count = 0
 
     def copy(value: Any, depth: int) -> Any:
@@ -60,22 +66,22 @@ def _text(data: bytes) -> str:
 
 
 def _from_json(data: bytes) -> Any:
-    return _bounded(msgspec.json.decode(_text(data)), MAX_VALUES)
+    return _bounded_copy(msgspec.json.decode(_text(data)), MAX_VALUES)
 
 
 def _from_yaml(data: bytes) -> Any:
     document = next(parse_documents(_text(data), "text"), None)
-    return document and _bounded(document.value, MAX_YAML_VALUES)
+    return document and _bounded_copy(document.value, MAX_YAML_VALUES)
 
 
 def _to_yaml(json: bytes) -> str:
-    text = to_yaml(_bounded(msgspec.json.decode(_text(json)), MAX_YAML_VALUES))
+    text = to_yaml(_bounded_copy(msgspec.json.decode(_text(json)), MAX_YAML_VALUES))
     # Some builds of the writer put an end marker after a lone scalar.
     return text[:-4] if text.endswith("\n...\n") else text
 
 
-def _casing(change: Callable[[str], str]) -> Callable[[bytes], str]:
-    """Go changes one character at a time, and never into several."""
+def _case_converter(change: Callable[[str], str]) -> Callable[[bytes], str]:
+    """Returns a conversion that changes case as Go does: a character never becomes several."""
 
     def apply(data: bytes) -> str:
         text = _text(data)
@@ -93,6 +99,6 @@ _CONVERSIONS: dict[str, tuple[Callable[[bytes], Any], int]] = {
     "json.decode": (_from_json, MAX_BYTES),
     "json.fromYAML": (_from_yaml, MAX_YAML_BYTES),
     "json.toYAML": (_to_yaml, MAX_YAML_BYTES),
-    "strings.ToLower": (_casing(str.lower), MAX_BYTES),
-    "strings.ToUpper": (_casing(str.upper), MAX_BYTES),
+    "strings.ToLower": (_case_converter(str.lower), MAX_BYTES),
+    "strings.ToUpper": (_case_converter(str.upper), MAX_BYTES),
 }

@@ -1,7 +1,7 @@
-"""Finds what a script can read, so that only those fields are turned into Lua tables.
+"""The analysis of which fields a script can read, so that only those become Lua tables.
 
-A script reaches the object only through the names `obj` and `field`, or through its
-environment. Where the text does not show a plain path, the script gets the whole object.
+A script reaches the object only through the names `obj` and `field`, or through its environment.
+Where the text does not show a plain path, the script gets the whole object.
 """
 
 import re
@@ -39,20 +39,24 @@ _WHOLE_OBJECT = frozenset({"obj", "field", "_G", "_ENV", "evaluate"})
 
 
 def required_modules(source: str) -> Iterator[tuple[str, int]]:
-    """Each module that a script names, with the offset of the call."""
+    """Yields each module that a script names, with the offset of the call."""
     return (
         (token["module"], token.start()) for token in _TOKEN.finditer(source) if token["module"]
     )
 
 
 def without_unknown_escapes(source: str) -> str:
-    """Lua 5.1 reads an unknown escape, such as a backslash and a dot, as the character itself."""
+    """Returns the source without the backslashes of unknown escapes.
+
+    Lua 5.1 reads an unknown escape, such as a backslash and a dot, as the character itself.
+    """
     return _TOKEN.sub(
         lambda token: _ESCAPE.sub(r"\1\2", token[0]) if token["quoted"] else token[0], source
     )
 
 
 def fields_read(sources: Iterable[str]) -> Fields:
+    """Returns the fields that these sources can read, or None for the whole object."""
     paths = set()
     for source in sources:
         for token in _TOKEN.finditer(source):
@@ -71,12 +75,16 @@ def fields_read(sources: Iterable[str]) -> Fields:
     return fields
 
 
-def fields_at_a_glance(source: str) -> Fields:
-    """What a script reads before any module, if that is likely to repeat from object to object."""
+def cache_key_fields(source: str) -> Fields:
+    """Returns the fields by which to cache a script's results, or None if it would not pay.
+
+    They are what the script reads before any module, if that is likely to repeat from object to
+    object.
+    """
     tokens = list(_TOKEN.finditer(source))
     picks_keys = any(token["keys"] for token in tokens)
-    timeless = all(token["name"] != "now" for token in tokens)
-    return fields_read([source]) if picks_keys and timeless else None
+    ignores_time = all(token["name"] != "now" for token in tokens)
+    return fields_read([source]) if picks_keys and ignores_time else None
 
 
 def _include(fields: dict[str, Fields], steps: tuple[str, ...]) -> None:
@@ -88,15 +96,15 @@ def _include(fields: dict[str, Fields], steps: tuple[str, ...]) -> None:
     fields[steps[-1]] = None
 
 
-def narrowed(obj: Object, fields: Fields) -> Any:
+def select_fields(obj: Object, fields: Fields) -> Any:
     value = obj if fields is None else _pick(obj, fields)
     # Encoding is far cheaper than a walk in Python, and lists with nulls are rare.
     encoded = msgspec.json.encode(value)
     return _without_nulls(value) if b"[null" in encoded or b",null" in encoded else value
 
 
-def fingerprint(obj: Object, fields: dict[str, Fields]) -> bytes:
-    """Equal for objects that agree in these fields. Empty if it cannot be told."""
+def cache_key(obj: Object, fields: dict[str, Fields]) -> bytes:
+    """Returns a key that is equal for objects that agree in these fields, or empty on failure."""
     try:
         return msgspec.json.encode(_pick(obj, fields))
     except (RecursionError, UnicodeError, OverflowError):
@@ -118,7 +126,7 @@ def _pick(value: Object, fields: dict[str, Fields]) -> Object:
 
 
 def _without_nulls(value: Any) -> Any:
-    """As in Argo CD, a list closes up over a null."""
+    """Returns a copy whose lists have closed up over nulls, as in Argo CD."""
     if isinstance(value, list):
         return [_without_nulls(item) for item in value if item is not None]
     if isinstance(value, dict):

@@ -57,7 +57,7 @@ local env_meta = { __index = shared.globals, __metatable = false }
 function shared.globals.require(name)
   local run = shared.run
   if not run.modules then
-    shared.limit("needs more than a glance")
+    shared.limit("requires a module, so its result cannot be cached")
   end
   local chunk = run.modules[name]
   if chunk and run.loaded[name] == nil then

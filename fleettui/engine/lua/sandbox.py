@@ -1,4 +1,4 @@
-"""Compiles Lua scripts and runs them in the sandbox that `sandbox.lua` builds."""
+"""The Python side of the sandbox that `sandbox.lua` builds, which compiles and runs scripts."""
 
 import re
 from collections.abc import Callable
@@ -13,10 +13,10 @@ from fleettui.engine.limits import MAX_SECONDS, CompileError, LimitError, RuleEr
 from fleettui.engine.lua import host
 from fleettui.engine.lua.inputs import (
     Fields,
-    fields_at_a_glance,
+    cache_key_fields,
     fields_read,
-    narrowed,
     required_modules,
+    select_fields,
     without_unknown_escapes,
 )
 from fleettui.model.objects import Object
@@ -35,8 +35,8 @@ _POSITION = re.compile(r"script:(\d+): (.*)", re.DOTALL)
 FindModule = Callable[[str], str | None]
 
 
-class Returned(NamedTuple):
-    """What a script gave back. A field that held a table or a function reads as 0."""
+class ScriptResult(NamedTuple):
+    """The values that a script returned. A field that held a table or a function reads as 0."""
 
     lua_type: str
     message: object
@@ -52,19 +52,21 @@ class Returned(NamedTuple):
 
 
 class Script(Struct, frozen=True):
+    """A compiled Lua script, with its modules and the fields of an object that it can read."""
+
     sources: tuple[str, ...]  # its own text, then that of each module it needs
     chunk: Any
     modules: Any
     fields: Fields
     calls_evaluate: bool
-    glance_fields: Fields  # None where a glance is not worth trying
+    cache_key_fields: Fields  # None where caching its results is not worth trying
 
 
-def _no_attributes(_object: object, _name: object, _setting: bool) -> str:
+def _deny_attribute_access(_object: object, _name: object, _setting: bool) -> str:
     raise AttributeError("access denied")
 
 
-def _text(value: object) -> Any:
+def _decode_text(value: object) -> Any:
     """Undoes `portable_text` of `bridge.lua`."""
     if type(value) is str and not value.isascii():
         return value.encode("latin-1").decode(errors="replace")
@@ -72,13 +74,16 @@ def _text(value: object) -> Any:
 
 
 class Sandbox:
-    """One interpreter for all scripts. Lua 5.2, like gopher-lua, has `goto` and only doubles."""
+    """The Lua interpreter that all scripts share, each run in an environment of its own.
+
+    It is Lua 5.2, which like gopher-lua has `goto` and only doubles.
+    """
 
     def __init__(self) -> None:
         self._lua = lua52.LuaRuntime(
             register_eval=False,
             register_builtins=False,
-            attribute_filter=_no_attributes,
+            attribute_filter=_deny_attribute_access,
             unpack_returned_tuples=True,
             max_memory=0,
         )
@@ -100,7 +105,10 @@ class Sandbox:
         return self._lua.execute(source, *arguments, name=f"=[{name}]")
 
     def _convert(self, name: str, portable: str) -> Any:
-        """Called by Lua. A Lua error in here would jump over Python's frames, so none may arise."""
+        """Runs a host conversion for Lua.
+
+        A Lua error in here would jump over Python's frames, so none may arise.
+        """
         lua = self._lua
         max_memory = lua.get_max_memory()
         lua.set_max_memory(0)
@@ -117,8 +125,11 @@ class Sandbox:
     def compile(
         self, source: str, find_module: FindModule, *, calls_evaluate: bool = False
     ) -> Script:
-        """With `calls_evaluate`, a global `evaluate` that the script defines gives the result."""
-        chunk = self._chunk(source, "script")
+        """Compiles a script and the modules that it requires.
+
+        With `calls_evaluate`, a global `evaluate` that the script defines gives the result.
+        """
+        chunk = self._compile_chunk(source, "script")
         texts: dict[str, str] = {}
         modules = self._lua.table()
         for wanted, offset in required_modules(source):
@@ -129,13 +140,19 @@ class Sandbox:
                     continue
                 try:
                     texts[name] = self._module_text(name, find_module)
-                    modules[name] = self._chunk(texts[name], name)
+                    modules[name] = self._compile_chunk(texts[name], name)
                 except CompileError as error:
                     raise CompileError(str(error), source.count("\n", 0, offset) + 1) from None
                 pending.extend(needed for needed, _ in required_modules(texts[name]))
         sources = (source, *texts.values())
-        fields = fields_read(sources)
-        return Script(sources, chunk, modules, fields, calls_evaluate, fields_at_a_glance(source))
+        return Script(
+            sources=sources,
+            chunk=chunk,
+            modules=modules,
+            fields=fields_read(sources),
+            calls_evaluate=calls_evaluate,
+            cache_key_fields=cache_key_fields(source),
+        )
 
     @staticmethod
     def _module_text(name: str, find_module: FindModule) -> str:
@@ -147,7 +164,7 @@ class Sandbox:
             )
         return text
 
-    def _chunk(self, source: str, name: str) -> Any:
+    def _compile_chunk(self, source: str, name: str) -> Any:
         if len(source) > MAX_SCRIPT_CHARACTERS:
             raise CompileError(f"longer than the limit of {MAX_SCRIPT_CHARACTERS:,} characters")
         chunk, problem = self._compile(source.encode(errors="replace"), name)
@@ -156,14 +173,14 @@ class Sandbox:
             chunk, problem = self._compile(lenient.encode(errors="replace"), name)
         if chunk is not None:
             return chunk
-        if position := _POSITION.fullmatch(_text(problem)):
+        if position := _POSITION.fullmatch(_decode_text(problem)):
             raise CompileError(position[2], int(position[1]))
-        raise CompileError(_text(problem))
+        raise CompileError(_decode_text(problem))
 
-    def run(self, script: Script, obj: Object, now: float) -> Returned:
+    def run(self, script: Script, obj: Object, now: float) -> ScriptResult:
         lua = self._lua
         try:
-            table = lua.table_from(narrowed(obj, script.fields), recursive=True)
+            table = lua.table_from(select_fields(obj, script.fields), recursive=True)
         except (lua52.LuaError, RecursionError, UnicodeError, OverflowError) as error:
             raise RuleError(f"the object cannot be given to Lua: {type(error).__name__}") from None
         lua.set_max_memory(lua.get_memory_used() + MAX_MEMORY_BYTES)
@@ -180,12 +197,17 @@ class Sandbox:
         if values[0] in ("limit", "error"):
             raise self._failure(*values)
         kind, message, status, *rest = values
-        return Returned(kind, _text(message), _text(status), *rest)
+        return ScriptResult(kind, _decode_text(message), _decode_text(status), *rest)
 
-    def glance(self, script: Script, obj: Object) -> Returned | None:
-        """The result, if it follows from `glance_fields` alone, with no module and no clock."""
+    def run_cacheable(self, script: Script, obj: Object) -> ScriptResult | None:
+        """Runs a script on its `cache_key_fields` alone.
+
+        Returns None if the script fails, or needs a module or the clock.
+        """
         try:
-            returned = self.run(replace(script, modules=None, fields=script.glance_fields), obj, 0)
+            returned = self.run(
+                replace(script, modules=None, fields=script.cache_key_fields), obj, 0
+            )
         except RuleError:
             return None
         return None if returned.read_clock or returned.recheck_at else returned
@@ -194,4 +216,4 @@ class Sandbox:
         interruption, self._interruption = self._interruption, None
         if outcome == "limit":
             return interruption or LimitError(problem)
-        return RuleError(_POSITION.sub(r"line \1: \2", _text(problem), count=1))
+        return RuleError(_POSITION.sub(r"line \1: \2", _decode_text(problem), count=1))

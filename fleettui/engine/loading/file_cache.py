@@ -1,4 +1,4 @@
-"""The rules on disk, of which only the files that have changed are read again."""
+"""The cache of rules on disk, which reads again only the files that have changed."""
 
 import stat
 from collections.abc import Hashable, Iterator, Sequence
@@ -7,24 +7,28 @@ from typing import NamedTuple
 
 from fleettui.engine.loading.compiler import MODULE_FOLDER
 from fleettui.engine.loading.files import read_rules, rule_files
-from fleettui.engine.loading.trees import SCRIPT_NAME, application
+from fleettui.engine.loading.trees import SCRIPT_NAME, try_locate
 from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.rule import Rule
 from fleettui.model.errors import InputError
 
-Results = list[Rule | InputError]
+LoadResults = list[Rule | InputError]
 
 
-class Loaded(NamedTuple):
+class LoadedSource(NamedTuple):
+    """The rules and errors that came from one file or one object in a cluster."""
+
     source: str
-    results: Results
+    results: LoadResults
 
 
 # For each path: its files, each with a value that changes with it, or why they cannot be listed.
-Stamps = list[dict[Path, Hashable] | str]
+FileStamps = list[dict[Path, Hashable] | str]
 
 
-class Disk:
+class RuleFileCache:
+    """The rules under some paths, kept by file until the file changes."""
+
     def __init__(
         self,
         paths: Sequence[Path],
@@ -37,16 +41,16 @@ class Disk:
         self._sandbox = sandbox
         self._may_be_empty = may_be_empty
         self._validation_aliases = validation_aliases
-        self._known: dict[Path, tuple[Hashable, Results]] = {}
+        self._known: dict[Path, tuple[Hashable, LoadResults]] = {}
 
-    def stamps(self) -> Stamps:
+    def stamps(self) -> FileStamps:
         return [_stamps(path) for path in self._paths]
 
-    def read(self, stamps: Stamps) -> Iterator[Loaded]:
+    def read(self, stamps: FileStamps) -> Iterator[LoadedSource]:
         known, self._known = self._known, {}
         for path, files in zip(self._paths, stamps, strict=True):
             if isinstance(files, str):
-                yield Loaded(str(path), [InputError(files)])
+                yield LoadedSource(str(path), [InputError(files)])
                 continue
             found = False
             for file, stamp in files.items():
@@ -58,12 +62,12 @@ class Disk:
                     else:
                         results = list(read_rules(file, self._sandbox, self._validation_aliases))
                     self._known[key] = stamp, results
-                    yield Loaded(str(file), results)
+                    yield LoadedSource(str(file), results)
                 found = found or bool(self._known[key][1])
             if not (found or self._may_be_empty):
                 expected = "<group>/<Kind>/health.lua, a GlobalHealthValidation or argocd-cm"
                 error = InputError(f"{path}: no rules found: expected {expected}")
-                yield Loaded(str(path), [error])
+                yield LoadedSource(str(path), [error])
 
 
 def _stamps(path: Path) -> dict[Path, Hashable] | str:
@@ -75,8 +79,8 @@ def _stamps(path: Path) -> dict[Path, Hashable] | str:
     stamps: dict[Path, Hashable] = {}
     for file in files:
         stamps[file] = _stamp(file)
-        if file.name == SCRIPT_NAME and (placed := application(file)):
-            tree = placed[0]
+        if file.name == SCRIPT_NAME and (location := try_locate(file)):
+            tree = location[0]
             if tree not in modules:
                 modules[tree] = tuple(map(_stamp, sorted(tree.glob(f"{MODULE_FOLDER}/*.lua"))))
             stamps[file] = stamps[file], modules[tree]
