@@ -1,4 +1,7 @@
-"""Builds values from YAML parser events. PyYAML's composer has no limits, and resolves as 1.1."""
+"""The builder of plain values from YAML parser events.
+
+It replaces PyYAML's composer, which has no limits and resolves as YAML 1.1.
+"""
 
 import base64
 from collections.abc import Iterator
@@ -21,15 +24,17 @@ _Parser: Any = yaml.cyaml.CParser if yaml.__with_libyaml__ else yaml.SafeLoader 
 _RESOLVED_TAGS = ("int", "float", "bool", "null")
 
 
-class Refusal(Exception):
-    """Well-formed YAML that Kubernetes, or one of our limits, does not allow."""
+class DisallowedYaml(Exception):
+    """The error for well-formed YAML that Kubernetes, or one of our limits, does not allow."""
 
     def __init__(self, problem: str, event: Any) -> None:
         super().__init__(problem)
         self.line: int = event.start_mark.line  # from 0
 
 
-class Builder:
+class ValueBuilder:
+    """The builder of the values in one YAML text, within limits on depth and on aliases."""
+
     def __init__(self, text: str, first_line: int, *, with_lines: bool, unique_keys: bool) -> None:
         self._next = _Parser(text).get_event
         self._first_line = first_line
@@ -41,7 +46,7 @@ class Builder:
         self._aliased = 0
 
     def documents(self) -> Iterator[tuple[Any, int, Lines]]:
-        """The value, first line and other lines of each document that is not empty."""
+        """Yields the value, first line and other lines of each document that is not empty."""
         while event := self._next():
             if type(event) is yaml.DocumentStartEvent:
                 self._lines, self._anchors, self._measures = {}, {}, {}
@@ -56,7 +61,7 @@ class Builder:
         elif kind is AliasEvent:
             return self._alias(event, depth)
         elif depth > MAX_DEPTH:
-            raise Refusal(TOO_DEEP, event)
+            raise DisallowedYaml(TOO_DEEP, event)
         else:
             value = self._mapping(depth) if kind is MappingStartEvent else self._list(depth)
         if event.anchor:
@@ -78,14 +83,14 @@ class Builder:
         take, special = self._next, scalars.SPECIAL_STARTS
         while type(key_event := take()) is not MappingEndEvent:
             plain = type(key_event) is ScalarEvent and not (key_event.tag or key_event.anchor)
-            if not plain or (key := key_event.value) in scalars.WORDS or key[0] in special:
+            if not plain or (key := key_event.value) in scalars.KEYWORDS or key[0] in special:
                 key = self._key(key_event, depth)
                 if key == "<<" and plain and not key_event.style:
                     merged = {*merged, *self._merge(mapping, take(), depth)}
                     continue
             if key in mapping and self._unique_keys:
                 if not merged or key not in merged:
-                    raise Refusal(f"the key {key!r} is given twice", key_event)
+                    raise DisallowedYaml(f"the key {key!r} is given twice", key_event)
                 merged.remove(key)
             event = take()
             mapping[key] = self._value(event, depth + 1)
@@ -98,18 +103,21 @@ class Builder:
         value = self._value(event, depth + 1)
         if isinstance(value, dict | list):
             problem = "a key is a mapping or a list: is this a template with {{ }} in it?"
-            raise Refusal(problem, event)
+            raise DisallowedYaml(problem, event)
         try:
             return scalars.as_key(value)
         except ValueError as error:
-            raise Refusal(str(error), event) from None
+            raise DisallowedYaml(str(error), event) from None
 
     def _merge(self, target: dict[str, Any], event: Any, depth: int) -> set[str]:
-        """The keys that it adds. As in go-yaml, a merge overwrites those written above it."""
+        """Applies a `<<` merge, and returns the keys that it adds.
+
+        As in go-yaml, a merge overwrites those written above it.
+        """
         value, before = self._value(event, depth + 1), set(target)
         for source in reversed(value) if isinstance(value, list) else [value]:
             if not isinstance(source, dict):
-                raise Refusal("<< must merge a mapping or a list of mappings", event)
+                raise DisallowedYaml("<< must merge a mapping or a list of mappings", event)
             target.update(source)
             if self._with_lines:
                 for key in source:
@@ -119,18 +127,21 @@ class Builder:
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             problem = "an alias names no anchor: put text that starts with * in quotes"
-            raise Refusal(problem, event)
+            raise DisallowedYaml(problem, event)
         value, size, height = self._anchors[event.anchor]
         if depth - 1 + height > MAX_DEPTH:
-            raise Refusal(TOO_DEEP, event)
+            raise DisallowedYaml(TOO_DEEP, event)
         self._aliased += size
         if self._aliased > MAX_ALIASED_SIZE:
             problem = f"aliases expand past the limit of {MAX_ALIASED_SIZE:,} characters"
-            raise Refusal(problem, event)
+            raise DisallowedYaml(problem, event)
         return value
 
     def _measure(self, value: Any) -> tuple[Any, int, int]:
-        """A value with its size and height once expanded. What is shared is walked only once."""
+        """Returns a value with its size and height once expanded.
+
+        What is shared is walked only once.
+        """
         if not isinstance(value, dict | list):
             return value, 1 + len(value) if isinstance(value, str) else 1, 0
         if id(value) not in self._measures:
@@ -144,7 +155,7 @@ class Builder:
     def _line(self, event: Any) -> int:
         # The text of a block starts on the line after its `|`.
         is_block = getattr(event, "style", "") in ("|", ">")
-        return int(self._first_line + event.start_mark.line + is_block)
+        return int(self._first_line + event.start_mark.line + (1 if is_block else 0))
 
 
 def _scalar(event: Any) -> Any:
@@ -157,4 +168,4 @@ def _scalar(event: Any) -> Any:
             return base64.b64decode(text).decode(errors="replace")
         return scalars.resolve(text) if tag in _RESOLVED_TAGS else text
     except ValueError as error:
-        raise Refusal(str(error), event) from None
+        raise DisallowedYaml(str(error), event) from None

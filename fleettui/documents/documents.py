@@ -1,4 +1,4 @@
-"""Parses YAML or JSON text into plain values that remember their lines."""
+"""The parser that turns YAML or JSON text into plain values that remember their lines."""
 
 import json
 import re
@@ -10,14 +10,21 @@ from typing import Any, NamedTuple
 import msgspec
 import yaml
 
-from fleettui.documents.builder import MAX_DEPTH, TOO_DEEP, Builder, Lines, Refusal, Step
+from fleettui.documents.builder import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    DisallowedYaml,
+    Lines,
+    Step,
+    ValueBuilder,
+)
 from fleettui.documents.files import display_name, read_text
 from fleettui.model.errors import InputError
 
 __all__ = [
     "Document",
+    "DocumentText",
     "ParseError",
-    "Piece",
     "Step",
     "parse_documents",
     "read_documents",
@@ -25,15 +32,17 @@ __all__ = [
 ]
 
 _NOT_JSON = (msgspec.DecodeError, RecursionError, UnicodeError)
-_MARK_AT_LINE_START = re.compile("^\ufeff", re.MULTILINE)
+_BOM_AT_LINE_START = re.compile("^\ufeff", re.MULTILINE)
 _LOOKS_LIKE_JSON = re.compile(r"\s*+[{\[]")
-_JSON_NEIGHBOURS = re.compile(r"^\}\s*+(?=\{)", re.MULTILINE)
+_ADJACENT_JSON_OBJECTS = re.compile(r"^\}\s*+(?=\{)", re.MULTILINE)
 _JSON_BOUNDARY = re.compile(r"\}[ \t]*+\n++(?=\{)")
 _YAML_BOUNDARY = re.compile(r"\n(?=---(?:[ \t\n]|\Z))")
 _DIRECTIVES = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+%.*+\n(?:(?:[%#].*+)?\n)*+")
 
 
 class ParseError(InputError):
+    """A mistake in YAML or JSON text, with its file and line."""
+
     def __init__(self, source: str, line: int, problem: str) -> None:
         super().__init__(f"{source}:{line}: {problem}")
         self.source, self.line, self.problem = source, line, problem
@@ -43,18 +52,20 @@ class ParseError(InputError):
 
 
 class _SyntaxError(ParseError):
-    pass
+    """A ParseError for text that is not YAML at all, though it may still be JSON."""
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A parsed YAML or JSON document, or a part of one, with its source and line numbers."""
+
     value: Any
     source: str
     line: int = 1
     lines: Lines = field(default_factory=dict, repr=False)
 
     def line_of(self, *path: Step) -> int:
-        """The line where the value at a path starts, or that of its nearest parent."""
+        """Returns the line where the value at a path starts, or that of its nearest parent."""
         line, value = self.line, self.value
         for step in path:
             if (id(value), step) not in self.lines:
@@ -63,6 +74,7 @@ class Document:
         return line
 
     def place(self, *path: Step) -> str:
+        """Returns `FILE:LINE` for the value at a path."""
         return f"{self.source}:{self.line_of(*path)}"
 
     def child(self, *path: Step) -> "Document":
@@ -72,7 +84,7 @@ class Document:
         return Document(value, self.source, self.line_of(*path), self.lines)
 
 
-class Piece(NamedTuple):
+class DocumentText(NamedTuple):
     """The text of one document, which can be parsed whatever is wrong with its neighbours."""
 
     text: str
@@ -88,24 +100,27 @@ def read_documents(path: Path, *, with_lines: bool = False) -> list[Document]:
 
 
 def parse_documents(text: str, source: str, *, with_lines: bool = False) -> Iterator[Document]:
-    """The documents that are not empty.
+    """Yields the documents in a text that are not empty.
 
-    `with_lines` is for files that people write by hand. It costs memory, and it refuses a
-    repeated key, where Kubernetes would silently keep the last.
+    `with_lines` is for files that people write by hand. It costs memory, and it refuses a repeated
+    key, where Kubernetes would silently keep the last.
     """
-    return _parse(Piece(_without_marks(text), source), with_lines, unique_keys=with_lines)
+    return _parse(DocumentText(_without_boms(text), source), with_lines, unique_keys=with_lines)
 
 
-def split_documents(text: str, source: str) -> Iterator[Piece]:
-    """Cuts before each `---`, and between JSON objects. There is always at least one piece."""
+def split_documents(text: str, source: str) -> Iterator[DocumentText]:
+    """Yields the text of each document, and always at least one.
+
+    It cuts before each `---`, and between JSON objects.
+    """
     line = 1
-    for section in _cut(_without_marks(text), _YAML_BOUNDARY):
-        for part in _cut(section, _JSON_BOUNDARY) if section.startswith("{") else [section]:
-            yield Piece(part, source, line)
+    for section in _split_at(_without_boms(text), _YAML_BOUNDARY):
+        for part in _split_at(section, _JSON_BOUNDARY) if section.startswith("{") else [section]:
+            yield DocumentText(part, source, line)
             line += part.count("\n")
 
 
-def _cut(text: str, boundary: re.Pattern[str]) -> Iterator[str]:
+def _split_at(text: str, boundary: re.Pattern[str]) -> Iterator[str]:
     start = 0
     for found in boundary.finditer(text):
         # A directive such as %YAML belongs to the document after it.
@@ -115,12 +130,12 @@ def _cut(text: str, boundary: re.Pattern[str]) -> Iterator[str]:
     yield text[start:]
 
 
-def _without_marks(text: str) -> str:
+def _without_boms(text: str) -> str:
     # `cat a.yaml b.yaml` leaves the second file's byte order mark in the middle.
-    return _MARK_AT_LINE_START.sub("", text) if "\ufeff" in text else text
+    return _BOM_AT_LINE_START.sub("", text) if "\ufeff" in text else text
 
 
-def _parse(piece: Piece, with_lines: bool, unique_keys: bool) -> Iterator[Document]:
+def _parse(piece: DocumentText, with_lines: bool, unique_keys: bool) -> Iterator[Document]:
     values = _json_values(piece.text) if _LOOKS_LIKE_JSON.match(piece.text) else []
     if not values:
         yield from _yaml_documents(piece, with_lines, unique_keys)
@@ -139,13 +154,16 @@ def _parse(piece: Piece, with_lines: bool, unique_keys: bool) -> Iterator[Docume
 
 
 def _json_values(text: str) -> list[Any]:
-    """One JSON value, one a line, or several as `jq` prints them. Nothing for other text."""
+    """Returns the JSON values in a text, or none if it is not JSON.
+
+    There may be one value, one a line, or several as `jq` prints them.
+    """
     try:
         return [msgspec.json.decode(text)]
     except _NOT_JSON:
         pass
     try:
-        return list(msgspec.json.decode("[" + _JSON_NEIGHBOURS.sub("},", text) + "]"))
+        return list(msgspec.json.decode("[" + _ADJACENT_JSON_OBJECTS.sub("},", text) + "]"))
     except _NOT_JSON:
         pass
     try:
@@ -171,7 +189,7 @@ def _repeated_json_key(text: str) -> str | None:
     return None
 
 
-def _json_document(value: Any, piece: Piece) -> Document:
+def _json_document(value: Any, piece: DocumentText) -> Document:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_DEPTH):
         level = [
@@ -185,21 +203,21 @@ def _json_document(value: Any, piece: Piece) -> Document:
     raise ParseError(piece.source, piece.line, TOO_DEEP)
 
 
-def _yaml_documents(piece: Piece, with_lines: bool, unique_keys: bool) -> Iterator[Document]:
+def _yaml_documents(piece: DocumentText, with_lines: bool, unique_keys: bool) -> Iterator[Document]:
     text, source, first = piece
     try:
-        builder = Builder(text, first, with_lines=with_lines, unique_keys=unique_keys)
+        builder = ValueBuilder(text, first, with_lines=with_lines, unique_keys=unique_keys)
         for value, line, lines in builder.documents():
             yield Document(value, source, line, lines)
-    except Refusal as refusal:
-        raise ParseError(source, first + refusal.line, str(refusal)) from None
+    except DisallowedYaml as disallowed:
+        raise ParseError(source, first + disallowed.line, str(disallowed)) from None
     except yaml.MarkedYAMLError as error:
         mark, problem = error.problem_mark or error.context_mark, error.problem
         if mark and text[mark.index : mark.index + 1] == "\t":
             problem = "a tab is used to indent: use spaces"
         elif problem == "exceeded maximum nesting depth":
             problem = TOO_DEEP  # libyaml looks ahead, and so may meet its own limit before ours
-        elif mark and error.context_mark and _noticed_late(error, mark.index >= len(text)):
+        elif mark and error.context_mark and _is_reported_late(error, mark.index >= len(text)):
             mark, problem = error.context_mark, f"{problem} {error.context}"
         line = first + (mark.line if mark else 0)
         raise _SyntaxError(source, line, f"not valid YAML: {problem}") from None
@@ -209,6 +227,9 @@ def _yaml_documents(piece: Piece, with_lines: bool, unique_keys: bool) -> Iterat
         raise _SyntaxError(source, line, "not valid YAML: it holds a control character") from None
 
 
-def _noticed_late(error: yaml.MarkedYAMLError, at_end: bool) -> bool:
-    """An open quote or bracket, or a key with no colon, is at fault where it starts."""
+def _is_reported_late(error: yaml.MarkedYAMLError, at_end: bool) -> bool:
+    """Returns whether the mistake lies before the place where the parser noticed it.
+
+    An open quote or bracket, or a key with no colon, is at fault where it starts.
+    """
     return at_end or "simple key" in (error.context or "")

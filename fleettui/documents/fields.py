@@ -1,4 +1,4 @@
-"""Reads a hand-written document field by field, so that each mistake has a file and a line."""
+"""The typed reader of hand-written documents, which gives each mistake a file and a line."""
 
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ _TYPE_NAMES = {dict: "a mapping", list: "a list", bool: "true or false", str: "t
 
 
 class Field(Struct, frozen=True):
-    """A place in a document. A field that is null counts as absent."""
+    """A value in a document, with its path. A field that is null counts as absent."""
 
     document: Document
     value: Any
@@ -53,6 +53,7 @@ class Field(Struct, frozen=True):
         return self
 
     def only(self, known: Collection[str]) -> "Field":
+        """Returns this mapping, or raises InputError if it has a key that is not known."""
         for key in self._typed(dict, {}):
             if key not in known:
                 hint = did_you_mean(key, known) or f" (known: {', '.join(known)})"
@@ -72,7 +73,7 @@ class Field(Struct, frozen=True):
         return self._typed(str, default)
 
     def texts(self) -> list[str]:
-        """A list of text. A lone text is a list of one."""
+        """Returns a list of strings. A lone string is a list of one."""
         if isinstance(self.value, str):
             return [self.value]
         return [item.required().text() for item in self.items()]
@@ -91,7 +92,7 @@ class Field(Struct, frozen=True):
         return seconds
 
     def check(self, build: Callable[[], T]) -> T:
-        """Gives this field's place to an error that has none."""
+        """Returns the result of `build`, and adds this field's place to an error that it raises."""
         try:
             return build()
         except InputError as error:
@@ -103,7 +104,6 @@ class Field(Struct, frozen=True):
         if isinstance(self.value, expected):
             return self.value
         found = _TYPE_NAMES.get(type(self.value), "a number")
-        quote = expected is str and not isinstance(self.value, dict | list)
-        raise self.error(
-            f"expected {_TYPE_NAMES[expected]}, found {found}" + (": put it in quotes" * quote)
-        )
+        needs_quotes = expected is str and not isinstance(self.value, dict | list)
+        hint = ": put it in quotes" if needs_quotes else ""
+        raise self.error(f"expected {_TYPE_NAMES[expected]}, found {found}{hint}")

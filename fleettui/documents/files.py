@@ -1,4 +1,4 @@
-"""Finds files and turns their bytes into text, however an editor saved them."""
+"""Helpers that find files and turn their bytes into text, however an editor saved them."""
 
 import codecs
 import os
@@ -13,7 +13,7 @@ SUFFIXES = (".yaml", ".yml", ".json")
 STDIN = Path("-")
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
+_BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -26,7 +26,7 @@ def display_name(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    """The text of a file, or of standard input for `-`, with plain line ends."""
+    """Returns the text of a file, or of standard input for `-`, with plain line ends."""
     name = display_name(path)
     try:
         if path == STDIN:
@@ -49,7 +49,7 @@ def _too_large(name: str) -> InputError:
 
 
 def _decode(data: bytes, name: str) -> str:
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
+    encoding = next((encoding for mark, encoding in _BOMS if data.startswith(mark)), "utf-8")
     if encoding == "utf-8" and b"\0" in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
@@ -61,7 +61,7 @@ def _decode(data: bytes, name: str) -> str:
         ) from None
 
 
-def _refuse(error: OSError) -> None:
+def _raise_unreadable(error: OSError) -> None:
     raise InputError(f"cannot read {error.filename}: {error.strerror}")
 
 
@@ -70,11 +70,11 @@ def walk(
     skip: Container[str] = (),
     *,
     hidden: bool = False,
-    on_error: Callable[[OSError], None] = _refuse,
+    on_error: Callable[[OSError], None] = _raise_unreadable,
 ) -> Iterator[Path]:
-    """The files under a folder in a stable order, the hidden ones only if asked for."""
+    """Yields the files under a folder in a stable order, the hidden ones only if asked for."""
 
-    def shown(names: list[str]) -> list[str]:
+    def visible(names: list[str]) -> list[str]:
         return sorted(name for name in names if hidden or not name.startswith("."))
 
     above: dict[Path, frozenset[Path]] = {}
@@ -86,12 +86,12 @@ def walk(
             folders.clear()
             continue
         above[Path(parent)] = ancestors | {real, *real.parents}
-        folders[:] = [name for name in shown(folders) if name not in skip]
-        yield from (Path(parent, name) for name in shown(names))
+        folders[:] = [name for name in visible(folders) if name not in skip]
+        yield from (Path(parent, name) for name in visible(names))
 
 
 def manifest_files(path: Path) -> list[Path]:
-    """A file, whatever its name, or the YAML and JSON files under a folder."""
+    """Returns a file, whatever its name, or the YAML and JSON files under a folder."""
     if path == STDIN or not path.is_dir():
         return [path]
     return [file for file in walk(path) if file.suffix.lower() in SUFFIXES]

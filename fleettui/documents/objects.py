@@ -1,4 +1,4 @@
-"""Kubernetes objects in files: single, several to a file, or in lists."""
+"""The reader of Kubernetes objects in files: single, several to a file, or in lists."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,7 +10,7 @@ from fleettui.model.objects import text_at
 
 
 def read_objects(paths: Iterable[Path]) -> Iterator[Document]:
-    """Every object in these files and folders, in order."""
+    """Yields every object in these files and folders, in order."""
     for path in paths:
         for file in manifest_files(path):
             for document in read_documents(file):
@@ -18,7 +18,7 @@ def read_objects(paths: Iterable[Path]) -> Iterator[Document]:
 
 
 def objects_in(document: Document) -> Iterator[Document]:
-    """The document itself or, for a list, its items. Each has an apiVersion and a kind."""
+    """Yields the document itself or, for a list, its items. Each has an apiVersion and a kind."""
     value = document.value
     if isinstance(value, list):
         for index in range(len(value)):

@@ -1,11 +1,11 @@
-"""Unquoted YAML values as Kubernetes reads them, which is neither YAML 1.1 nor 1.2."""
+"""The rules by which Kubernetes reads unquoted YAML values, which are neither YAML 1.1 nor 1.2."""
 
 import math
 import re
 
 Scalar = str | int | float | bool | None
 
-WORDS: dict[str, bool | None] = {"": None, "~": None} | {
+KEYWORDS: dict[str, bool | None] = {"": None, "~": None} | {
     spelling: value
     for value, words in ((True, "y yes true on"), (False, "n no false off"), (None, "null"))
     for word in words.split()
@@ -19,9 +19,9 @@ _NOT_FINITE = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 
 
 def resolve(text: str) -> Scalar:
-    """Raises ValueError for a value that JSON cannot hold."""
-    if text in WORDS:
-        return WORDS[text]
+    """Returns the value of unquoted text. Raises ValueError for one that JSON cannot hold."""
+    if text in KEYWORDS:
+        return KEYWORDS[text]
     if text[0] not in SPECIAL_STARTS:
         return text
     if _NOT_FINITE.fullmatch(text):
@@ -36,7 +36,7 @@ def resolve(text: str) -> Scalar:
 
 
 def as_key(value: Scalar) -> str:
-    """JSON keys are strings, so `on:` becomes "true" and `0644:` becomes "420"."""
+    """Returns a value as a JSON key, so `on:` becomes "true" and `0644:` becomes "420"."""
     if value is None:
         raise ValueError("a key is empty or null")
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,4 +1,4 @@
-"""Writes YAML that Kubernetes and other parsers all read back the same."""
+"""The YAML writer, whose output Kubernetes and other parsers all read back the same."""
 
 from typing import Any
 
@@ -8,6 +8,8 @@ from fleettui.documents import scalars
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    """A YAML dumper that writes no anchors or aliases."""
+
     def ignore_aliases(self, data: Any) -> bool:
         return True
 

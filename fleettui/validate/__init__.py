@@ -1,1 +1,1 @@
-"""Checks manifests against schemas before they reach a cluster."""
+"""The validator, which checks manifests against schemas before they reach a cluster."""

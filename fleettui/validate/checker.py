@@ -1,24 +1,26 @@
-"""Turns a piece of text into one result for each resource in it."""
+"""The checker, which turns the text of a document into one result for each resource in it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from fleettui.documents.documents import Document, ParseError, Piece
+from fleettui.documents.documents import Document, DocumentText, ParseError
 from fleettui.model.objects import GroupVersionKind, Object, name_of, text_at
 from fleettui.validate.inputs import Input, is_listed, resources_in
-from fleettui.validate.lookup import Lookup, look_up
+from fleettui.validate.lookup import SchemaLookup, look_up
 from fleettui.validate.options import Options
-from fleettui.validate.results import MOST_PROBLEMS, Path, Problem, Result, Stage, Status
+from fleettui.validate.results import MAX_PROBLEMS, Path, Problem, Result, Stage, Status
 from fleettui.validate.sources.source import Target
 
-MOST_VALUES = 250_000  # in one resource; about what fits in etcd's 1.5 MiB
+MAX_VALUES = 250_000  # in one resource; about what fits in etcd's 1.5 MiB
 
 LineOf = Callable[[Path], int]
 
 
 class Checker:
+    """A checker of resources against the schemas of every target, which it looks up once a kind."""
+
     def __init__(self, options: Options, targets: Sequence[Target]) -> None:
         self._options = options
         self._unchecked = options.skip | options.reject
@@ -30,7 +32,7 @@ class Checker:
             results += [one] if isinstance(one, Result) else self._check_piece(one)
         return results
 
-    def _check_piece(self, piece: Piece) -> list[Result]:
+    def _check_piece(self, piece: DocumentText) -> list[Result]:
         try:
             documents = piece.parse(unique_keys=self._options.strict)
         except ParseError as error:
@@ -50,7 +52,7 @@ class Checker:
             for start, value in resources_in(document, self._unchecked)
         ] or [Result(piece.source, Status.EMPTY)]
 
-    def _check_resource(self, obj: Any, piece: Piece, line_of: LineOf) -> Result:
+    def _check_resource(self, obj: Any, piece: DocumentText, line_of: LineOf) -> Result:
         file = piece.source
         if not isinstance(obj, dict):
             message = f"error unmarshalling resource: line {line_of(())}: not a mapping"
@@ -59,7 +61,9 @@ class Checker:
         namespace, name = name_of(obj)
         if not name and (prefix := text_at(obj, "metadata", "generateName")):
             name = f"{prefix}{{{{ generateName }}}}"
-        result = Result(file, Status.ERROR, "", version, kind, namespace, name)
+        result = Result(
+            file, Status.ERROR, api_version=version, kind=kind, namespace=namespace, name=name
+        )
         if not (kind and version):
             key = "apiVersion" if kind else "kind"
             fault = f"'{key}' is not a string" if obj.get(key) else f"missing '{key}' key"
@@ -72,13 +76,17 @@ class Checker:
             line = line_of(("items",))
             result.message = f"error unmarshalling resource: line {line}: items is not a list"
         elif _is_too_large(obj, piece.text):
-            result.message = f"larger than the limit of {MOST_VALUES:,} values (line {line_of(())})"
+            result.message = f"larger than the limit of {MAX_VALUES:,} values (line {line_of(())})"
         else:
             group, _, version = version.rpartition("/")
-            self._judge(result, obj, self._look_up(GroupVersionKind(group, version, kind)), line_of)
+            self._check_against_schemas(
+                result, obj, self._look_up(GroupVersionKind(group, version, kind)), line_of
+            )
         return result
 
-    def _judge(self, result: Result, obj: Object, lookup: Lookup, line_of: LineOf) -> None:
+    def _check_against_schemas(
+        self, result: Result, obj: Object, lookup: SchemaLookup, line_of: LineOf
+    ) -> None:
         found: dict[Problem, tuple[str, ...]] = {}
         for schema, clusters in lookup.schemas:
             findings = schema.check(obj)
@@ -86,7 +94,7 @@ class Checker:
             for problem in dict.fromkeys(findings.problems):
                 found[problem] = found.get(problem, ()) + clusters
         result.warnings = lookup.warnings
-        messages = _report(result, found, line_of) if found else []
+        messages = _record_problems(result, found, line_of) if found else []
         if lookup.missing and self._options.ignore_missing_schemas:
             if self._options.uses_clusters:
                 result.warnings += (lookup.missing,)
@@ -102,21 +110,26 @@ class Checker:
 
 
 def _is_too_large(obj: Object, text: str) -> bool:
-    """With aliases, a few lines could hold millions of mistakes, each of which takes memory."""
-    if len(text) < MOST_VALUES and "&" not in text:
+    """Returns whether an object holds more than `MAX_VALUES` values.
+
+    With aliases, a few lines could hold millions of mistakes, each of which takes memory.
+    """
+    if len(text) < MAX_VALUES and "&" not in text:
         return False
     count = 0
     pending: list[Any] = [obj]
-    while pending and count <= MOST_VALUES:
+    while pending and count <= MAX_VALUES:
         value = pending.pop()
         count += len(value)
         children = value.values() if isinstance(value, dict) else value
         pending += [child for child in children if isinstance(child, dict | list)]
-    return count > MOST_VALUES
+    return count > MAX_VALUES
 
 
-def _report(result: Result, found: dict[Problem, tuple[str, ...]], line_of: LineOf) -> list[str]:
-    """Gives the result its problems and warnings, and returns the messages of the former."""
+def _record_problems(
+    result: Result, found: dict[Problem, tuple[str, ...]], line_of: LineOf
+) -> list[str]:
+    """Gives the result its problems and warnings, and returns the problems' messages."""
     # A value of the wrong type also fails every other keyword, to no one's benefit.
     mistyped = {(one.path, found[one]) for one in found if one.wrong_type}
     placed = [
@@ -126,7 +139,7 @@ def _report(result: Result, found: dict[Problem, tuple[str, ...]], line_of: Line
     ]
     placed.sort(key=lambda one: (one.line, one.pointer, one.message))
     errors = [one for one in placed if one.stage is not Stage.NEVER]
-    accepted = [one for one in placed if one.stage is Stage.NEVER][:MOST_PROBLEMS]
-    result.problems = tuple(errors[:MOST_PROBLEMS])
+    accepted = [one for one in placed if one.stage is Stage.NEVER][:MAX_PROBLEMS]
+    result.problems = tuple(errors[:MAX_PROBLEMS])
     result.warnings += tuple(f"{result.file} - {result.kind} {result.name}: {w}" for w in accepted)
-    return [*map(str, result.problems), *(["and more"] if len(errors) > MOST_PROBLEMS else [])]
+    return [*map(str, result.problems), *(["and more"] if len(errors) > MAX_PROBLEMS else [])]

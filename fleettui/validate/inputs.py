@@ -1,10 +1,10 @@
-"""From paths to pieces of text, and from documents to the resources in them."""
+"""The validator's input: the documents under some paths, and the resources in them."""
 
 import sys
 from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 
-from fleettui.documents.documents import Document, ParseError, Piece, split_documents
+from fleettui.documents.documents import Document, DocumentText, ParseError, split_documents
 from fleettui.documents.files import STDIN, SUFFIXES, read_text, walk
 from fleettui.model.errors import InputError
 from fleettui.model.objects import text_at
@@ -13,7 +13,7 @@ from fleettui.validate.results import Path as FieldPath
 from fleettui.validate.results import Result, Status
 from fleettui.validate.schemas.formats import searcher
 
-Input = Piece | Result  # what cannot be read is a result already
+Input = DocumentText | Result  # what cannot be read is a result already
 
 
 def read_inputs(options: Options, warn: Callable[[str], None]) -> Iterator[Input]:
@@ -68,9 +68,9 @@ def _files(name: str, options: Options, warn: Callable[[str], None]) -> list[str
 
 
 def resources_in(
-    document: Document, unopened: Container[str] = (), path: FieldPath = ()
+    document: Document, unexpanded_kinds: Container[str] = (), path: FieldPath = ()
 ) -> Iterator[tuple[FieldPath, object]]:
-    """Each resource with its path: the document itself or, for a list, its items."""
+    """Yields each resource with its path: the document itself or, for a list, its items."""
     value = document.child(*path).value if path else document.value
     kind, version = text_at(value, "kind"), text_at(value, "apiVersion")
     is_plain = kind.lower() == "list"
@@ -79,7 +79,7 @@ def resources_in(
         kind.endswith("List")
         and "items" in value
         and not text_at(value, "metadata", "name")
-        and not is_listed(version, kind, unopened)
+        and not is_listed(version, kind, unexpanded_kinds)
     )
     if not (is_plain or is_typed) or not isinstance(value.get("items"), list | None):
         yield path, value
@@ -89,11 +89,14 @@ def resources_in(
         if isinstance(item, dict) and not is_plain:
             item.setdefault("apiVersion", version)
             item.setdefault("kind", kind.removesuffix("List"))
-        yield from resources_in(document, unopened, (*path, "items", index))
+        yield from resources_in(document, unexpanded_kinds, (*path, "items", index))
 
 
-def readable_resources(piece: Piece) -> Iterator[dict[str, object]]:
-    """For a look ahead. What is broken gets its result when its turn comes."""
+def readable_resources(piece: DocumentText) -> Iterator[dict[str, object]]:
+    """Yields the resources of a document that parses, to look ahead at their kinds.
+
+    What is broken gets its result when its turn comes.
+    """
     try:
         documents = piece.parse()
     except ParseError:
@@ -103,4 +106,5 @@ def readable_resources(piece: Piece) -> Iterator[dict[str, object]]:
 
 
 def is_listed(api_version: str, kind: str, entries: Container[str]) -> bool:
+    """Returns whether a `-skip` or `-reject` list names this kind."""
     return kind in entries or f"{api_version}/{kind}" in entries

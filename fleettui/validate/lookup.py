@@ -1,23 +1,25 @@
-"""Finds a kind's schema in every target, and words what is lacking."""
+"""The lookup of a kind's schema in every target, with messages for the targets that lack it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.schemas.schema import Schema
-from fleettui.validate.sources.source import SourceFailure, Target
+from fleettui.validate.sources.source import SchemaSourceError, Target
 
 
 @dataclass(slots=True)
-class Lookup:
+class SchemaLookup:
+    """The schemas found for one kind, and why any target has none."""
+
     schemas: list[tuple[Schema, tuple[str, ...]]] = field(default_factory=list)  # with clusters
     failure: str = ""
     missing: str = ""
     warnings: tuple[str, ...] = ()
 
 
-def look_up(kind: GroupVersionKind, targets: Sequence[Target], strict: bool) -> Lookup:
-    lookup = Lookup()
+def look_up(kind: GroupVersionKind, targets: Sequence[Target], strict: bool) -> SchemaLookup:
+    lookup = SchemaLookup()
     failures: dict[str, list[str]] = {}
     gaps: dict[str, list[str]] = {}
     for target in targets:
@@ -25,7 +27,7 @@ def look_up(kind: GroupVersionKind, targets: Sequence[Target], strict: bool) -> 
         try:
             found = (source.find(kind, strict, notes) for source in target.sources)
             schema = next(filter(None, found), None)
-        except SourceFailure as failure:
+        except SchemaSourceError as failure:
             failures.setdefault(str(failure), []).append(target.cluster)
             continue
         if schema:

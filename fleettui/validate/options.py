@@ -1,4 +1,4 @@
-"""What the user asked for."""
+"""The options of `fleettui validate`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,8 @@ from fleettui.documents.aliases import VALIDATION_ALIASES
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """The settings of one run: what to check, how strictly, and against which schemas."""
+
     paths: tuple[str, ...] = ()
     strict: bool = False
     ignore_missing_schemas: bool = False

@@ -1,4 +1,7 @@
-"""Results in kubeconform's five formats. Whatever came from a manifest stays plain text."""
+"""The validator's output, in kubeconform's five formats.
+
+Whatever came from a manifest stays plain text.
+"""
 
 import json
 import os
@@ -21,6 +24,8 @@ _JUNIT_TAGS = {Status.INVALID: "failure", Status.ERROR: "error", Status.SKIPPED:
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """The results of one run, with the options that decide how much of them is printed."""
+
     results: Sequence[Result]
     summary: bool
     verbose: bool
@@ -50,12 +55,14 @@ def _summary(report: Report) -> Iterator[str]:
         return
     totals = _totals(report.results)
     found, files = sum(totals.values()), len({result.file for result in report.results})
-    where = "parsing stdin" if report.from_stdin else f"in {files} file{'s' * (files > 1)}"
+    file_noun = "files" if files > 1 else "file"
+    resource_noun = "resources" if found > 1 else "resource"
+    where = "parsing stdin" if report.from_stdin else f"in {files} {file_noun}"
     counts = ", ".join(f"{name.title()}: {count}" for name, count in totals.items())
-    yield f"Summary: {found} resource{'s' * (found > 1)} found {where} - {counts}"
+    yield f"Summary: {found} {resource_noun} found {where} - {counts}"
 
 
-def _verdict(result: Result) -> str:
+def _describe(result: Result) -> str:
     subject = f"{result.kind} {result.name}"
     if result.status is Status.VALID:
         return f"{subject} is valid"
@@ -70,7 +77,7 @@ def _verdict(result: Result) -> str:
 def _text(report: Report) -> Iterator[str]:
     for result in report.listed():
         if result.status is not Status.EMPTY:
-            yield printable(f"{result.file} - {_verdict(result)}")
+            yield printable(f"{result.file} - {_describe(result)}")
     yield from _summary(report)
 
 
@@ -80,7 +87,7 @@ def _pretty(report: Report) -> Iterator[str]:
             continue
         mark, colour = _MARKS[result.status]
         on, off = ("", "") if os.environ.get("NO_COLOR") else (f"\x1b[{colour}m", "\x1b[0m")
-        yield f"{on}{mark}{off} {printable(result.file)}: {on}{printable(_verdict(result))}{off}"
+        yield f"{on}{mark}{off} {printable(result.file)}: {on}{printable(_describe(result))}{off}"
     yield from _summary(report)
 
 

@@ -1,17 +1,17 @@
-"""What checking one resource gives."""
+"""The types that hold the result of checking one resource."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from fleettui.documents.documents import Step
 
-MOST_PROBLEMS = 100  # for one resource
+MAX_PROBLEMS = 100  # for one resource
 
 Path = tuple[Step, ...]
 
 
 class Stage(Enum):
-    """When the API server would notice a problem."""
+    """The stage at which the API server would notice a problem."""
 
     DECODING = auto()
     VALIDATION = auto()
@@ -20,6 +20,8 @@ class Stage(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """One mistake in a resource, with the path of the value at fault."""
+
     message: str
     path: Path = ()
     key: str | None = None  # the key under `path` that is at fault, for its line
@@ -41,6 +43,8 @@ class Problem:
 
 
 class Status(Enum):
+    """The outcome for one resource. The values are kubeconform's."""
+
     VALID = "statusValid"
     INVALID = "statusInvalid"
     ERROR = "statusError"
@@ -50,6 +54,8 @@ class Status(Enum):
 
 @dataclass(slots=True)
 class Result:
+    """The result of checking one resource, or of failing to read it."""
+
     file: str
     status: Status
     message: str = ""
@@ -67,7 +73,7 @@ class Result:
 
 
 def quoted(value: object) -> str:
-    """A user's value, short enough for a message."""
+    """Returns a user's value in a form that is short enough for a message."""
     text = (
         str(value).lower() if isinstance(value, bool) else "null" if value is None else str(value)
     )

@@ -1,4 +1,4 @@
-"""One run of the validator, from paths to results."""
+"""The validator's entry point, which goes from paths to results."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -12,7 +12,10 @@ from fleettui.validate.workers import check_inputs
 
 
 def validate(options: Options, warn: Callable[[str], None]) -> list[Result]:
-    """Raises InputError for a mistake in the options. One in a manifest is a result."""
+    """Checks the manifests that the options name, and returns a result for each resource.
+
+    Raises InputError for a mistake in the options. One in a manifest is a result.
+    """
     inputs = list(read_inputs(options, warn))
     targets = choose_targets(options, inputs, warn)
     results = []
@@ -31,11 +34,11 @@ def validate(options: Options, warn: Callable[[str], None]) -> list[Result]:
             "only an API server can run them"
         )
     if options.schema_locations and "default" not in options.schema_locations:
-        _hint_at_default(results, warn)
+        _suggest_default_location(results, warn)
     return results
 
 
-def _hint_at_default(results: list[Result], warn: Callable[[str], None]) -> None:
+def _suggest_default_location(results: list[Result], warn: Callable[[str], None]) -> None:
     if any(
         result.message == f"could not find schema for {result.kind}"
         and "." not in result.api_version

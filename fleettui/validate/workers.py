@@ -1,4 +1,4 @@
-"""Spreads the inputs over processes, and gives the results back in the order of the inputs."""
+"""The pool of processes that checks the inputs, and returns results in the order of the inputs."""
 
 import gc
 import os
@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
 
-from fleettui.documents.documents import Piece
+from fleettui.documents.documents import DocumentText
 from fleettui.model.errors import InputError
 from fleettui.validate.checker import Checker
 from fleettui.validate.inputs import Input
@@ -37,7 +37,7 @@ def check_inputs(
 def _batches(inputs: Sequence[Input]) -> Iterator[Sequence[Input]]:
     start = size = 0
     for end, one in enumerate(inputs, 1):
-        size += len(one.text) if isinstance(one, Piece) else 0
+        size += len(one.text) if isinstance(one, DocumentText) else 0
         if size >= _BATCH_CHARACTERS or end == len(inputs):
             yield inputs[start:end]
             start, size = end, 0
@@ -56,7 +56,12 @@ def _in_parallel(
 
     # A fork imports nothing again, but is safe only on Linux.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(count, context, _start_worker, (options, targets))
+    pool = ProcessPoolExecutor(
+        max_workers=count,
+        mp_context=context,
+        initializer=_start_worker,
+        initargs=(options, targets),
+    )
     try:
         for results in pool.map(_check_batch, batches):
             yield from results

@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
-from fleettui.validate.schemas.openapi import BUNDLE, Api
+from fleettui.validate.schemas.openapi import BUNDLE, OpenApiSchemas
 from tests.support.control_plane import ControlPlanes
 from tests.support.waiting import wait_for
 
@@ -25,7 +25,9 @@ def read_api(server):
     paths += [f"apis/{entry['groupVersion']}" for group in groups for entry in group["versions"]]
     wait_for(lambda: set(paths) <= set(server.request("GET", "/openapi/v3")["paths"]))
     version = re.search(r"\d+\.\d+\.\d+", server.request("GET", "/version")["gitVersion"])[0]
-    return Api.from_openapi((server.request("GET", f"/openapi/v3/{p}") for p in paths), version)
+    return OpenApiSchemas.from_openapi(
+        (server.request("GET", f"/openapi/v3/{p}") for p in paths), version
+    )
 
 
 def to_text(api):

@@ -1,1 +1,1 @@
-"""Turns a description of a kind into something that finds problems in its objects."""
+"""The schemas of kinds, compiled into validators that find problems in their objects."""

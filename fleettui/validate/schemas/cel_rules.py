@@ -1,4 +1,7 @@
-"""A CRD's `x-kubernetes-validations`. A rule that our CEL cannot judge is skipped, never failed."""
+"""The checks for a CRD's `x-kubernetes-validations`.
+
+A rule that our CEL cannot judge is skipped, never failed.
+"""
 
 import base64
 import re
@@ -22,6 +25,8 @@ _ESCAPED = re.compile(r"__|[-./]")
 
 
 class CelRules:
+    """The CEL rules of one CRD, with a record of those that had to be skipped."""
+
     def __init__(self) -> None:
         self.skipped: set[int] = set()  # since it was last cleared
 
@@ -59,7 +64,10 @@ def _compile(source: str) -> "Expression | None":
 
 
 def _evaluate(source: str, value: Any, schema: Object) -> bool | None:
-    """None if it cannot be told. LookupError for an absent field, which the server refuses too."""
+    """Returns whether a rule holds, or None if that cannot be told.
+
+    Raises LookupError for an absent field, which the server refuses too.
+    """
     from fleettui.engine.cel import MissingField
     from fleettui.engine.limits import RuleError
 
@@ -74,7 +82,7 @@ def _evaluate(source: str, value: Any, schema: Object) -> bool | None:
 
 
 def _typed(value: Any, schema: Object) -> Any:
-    """A value with the types and field names that its schema gives it in CEL."""
+    """Returns a value with the types and field names that its schema gives it in CEL."""
     from fleettui.engine.cel.values import UnorderedList
 
     if isinstance(value, dict):
@@ -97,11 +105,11 @@ def _typed(value: Any, schema: Object) -> Any:
         except (ValueError, OverflowError):
             return object()  # such as `2 weeks`: only a rule that reads it is skipped
     if type(value) in (int, float) and abs(value) < 2**63:
-        return float(value) if schema.get("type") == "number" else _whole(value)
+        return float(value) if schema.get("type") == "number" else _int_if_whole(value)
     return value
 
 
-def _whole(number: float) -> float:
+def _int_if_whole(number: float) -> float:
     return int(number) if number == int(number) else number
 
 

@@ -1,4 +1,4 @@
-"""Custom resources, checked as the API server does: prune, drop nulls, default, then validate."""
+"""The schemas of custom resources."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +14,12 @@ from fleettui.validate.schemas.cel_rules import CelRules
 from fleettui.validate.schemas.lists import uniqueness_check
 from fleettui.validate.schemas.messages import unknown_fields, wrong_type
 from fleettui.validate.schemas.openapi import OBJECT_META, builtin_api
-from fleettui.validate.schemas.schema import Checks, Findings, UnusableSchema, excuse_status
+from fleettui.validate.schemas.schema import (
+    KeywordChecks,
+    SchemaResult,
+    UnusableSchemaError,
+    downgrade_status_problems,
+)
 
 _EMBEDDED = "x-kubernetes-embedded-resource"
 _PRESERVE = "x-kubernetes-preserve-unknown-fields"
@@ -32,10 +37,15 @@ _AS_IN_JSON_SCHEMA = (
 
 
 class CustomSchema:
+    """The compiled schema of a custom resource.
+
+    It checks as the API server does: prune, drop nulls, default, then validate.
+    """
+
     def __init__(self, schema: Object, *, namespaced: bool, has_status: bool, strict: bool) -> None:
         self._schema = schema | {_EMBEDDED: True}
         self._namespaced, self._has_status, self._strict = namespaced, has_status, strict
-        self._checks, self._rules = Checks(), CelRules()
+        self._checks, self._rules = KeywordChecks(), CelRules()
         try:
             self._root = self._node(self._schema, is_root=True)
             go_types = GoTypes(builtin_api(), self._checks, strict)
@@ -44,22 +54,24 @@ class CustomSchema:
                 self._root, keywords=self._checks.keywords(), offline=True
             )
         except jsonschema_rs.ValidationError as error:
-            raise UnusableSchema(error.message[:200]) from None
+            raise UnusableSchemaError(error.message[:200]) from None
         except (AttributeError, TypeError, ValueError, LookupError):
-            raise UnusableSchema("its openAPIV3Schema is malformed") from None
+            raise UnusableSchemaError("its openAPIV3Schema is malformed") from None
 
-    def check(self, obj: Object) -> Findings:
+    def check(self, obj: Object) -> SchemaResult:
         unknown: list[Problem] = []
-        stored = _as_stored(obj, self._schema, (), unknown if self._strict else None)
+        stored = _as_stored(obj, self._schema, path=(), unknown=unknown if self._strict else None)
         self._rules.skipped.clear()
         problems = self._problems(stored)
         if self._has_status and "status" in stored:
             # Rules on the whole object do not see the status either.
-            ignored = excuse_status([one for one in problems if one.path[:1] == ("status",)])
+            ignored = downgrade_status_problems(
+                [one for one in problems if one.path[:1] == ("status",)]
+            )
             del stored["status"]
             problems = self._problems(stored) + (ignored if "status" in obj else [])
         problems += names.check_metadata(obj, names.SUBDOMAIN, self._namespaced)
-        return Findings(unknown + problems, len(self._rules.skipped))
+        return SchemaResult(unknown + problems, len(self._rules.skipped))
 
     def _problems(self, stored: Object) -> list[Problem]:
         # With no Go type to decode into, even a wrong type is found only by validation.
@@ -79,7 +91,7 @@ class CustomSchema:
             self._add_resource_fields(node, is_root)
         pattern = None
         if schema.get("pattern") and not (pattern := formats.pattern_check(schema["pattern"])):
-            raise UnusableSchema(f"the pattern {schema['pattern']!r} is not valid RE2")
+            raise UnusableSchemaError(f"the pattern {schema['pattern']!r} is not valid RE2")
         form = formats.format_check(schema.get("format") or "")
         for check in (
             pattern,
@@ -130,7 +142,10 @@ def _types(schema: Object) -> list[str]:
 
 
 def _check_formatted_type(value: Any) -> Iterator[Problem]:
-    """The server lets a list through where a string has a format."""
+    """Yields a problem for a value that is not a string, where the schema has a format.
+
+    The server lets a list through there, so that is only a warning.
+    """
     if not isinstance(value, str):
         problem = wrong_type(value, ["string"])
         yield (
@@ -141,13 +156,19 @@ def _check_formatted_type(value: Any) -> Iterator[Problem]:
 
 
 def _check_int32(value: Any) -> Iterator[Problem]:
-    """The server stores it all the same, and the controller then cannot read the object."""
+    """Yields a warning for an integer that does not fit in 32 bits.
+
+    The server stores it all the same, and the controller then cannot read the object.
+    """
     if type(value) is int and not -(2**31) <= value < 2**31:
         yield Problem(f"{value} does not fit in an int32", stage=Stage.NEVER)
 
 
 def _bounds(schema: Object) -> Object:
-    """A CRD has Draft 4's booleans for exclusive bounds."""
+    """Returns a schema's minimum and maximum in Draft 7's form.
+
+    A CRD has Draft 4's booleans for exclusive bounds.
+    """
     is_integer = schema.get("type") == "integer"
     node = dict(INTEGER_RANGES["int64"]) if is_integer else {}
     for bound in ("minimum", "maximum"):
@@ -161,20 +182,20 @@ def _bounds(schema: Object) -> Object:
 def _as_stored(
     value: Any, schema: Object, path: Path, unknown: list[Problem] | None, preserve: bool = False
 ) -> Any:
-    """A copy without unknown fields and nulls, and with defaults."""
+    """Returns a copy as the server stores it: without unknown fields and nulls, with defaults."""
     if value is None and not schema.get("nullable"):
         value = schema.get("default")
     preserve = preserve or bool(schema.get(_PRESERVE))
     if isinstance(value, list) and (items := schema.get("items")):
         return [
-            _as_stored(item, items, (*path, index), unknown, preserve)
+            _as_stored(item, items, (*path, index), unknown=unknown, preserve=preserve)
             for index, item in enumerate(value)
         ]
     if not isinstance(value, dict) or schema.get("type", "object") != "object":
         return value
     properties, others = schema.get("properties") or {}, schema.get("additionalProperties")
     own = _RESOURCE_FIELDS if schema.get(_EMBEDDED) else ()
-    stored, strangers = {}, []
+    stored, unknown_keys = {}, []
     for key, item in value.items():
         child = properties.get(key, others)
         if key in own:
@@ -187,17 +208,20 @@ def _as_stored(
         elif preserve or child is not None:
             stored[key] = item
         else:
-            strangers.append(key)
+            unknown_keys.append(key)
     for key, child in properties.items():
         if key not in stored and child.get("default") is not None:
-            stored[key] = _as_stored(child["default"], child, (*path, key), None)
-    if strangers and unknown is not None:
-        unknown += (one.under(path) for one in unknown_fields(strangers, [*properties, *own]))
+            stored[key] = _as_stored(child["default"], child, (*path, key), unknown=None)
+    if unknown_keys and unknown is not None:
+        unknown += (one.under(path) for one in unknown_fields(unknown_keys, [*properties, *own]))
     return stored
 
 
 def _metadata(metadata: Any) -> Any:
-    """The server makes up a name before it validates."""
+    """Returns metadata without nulls, and with a name in place of `generateName`.
+
+    The server makes up a name before it validates.
+    """
     if not isinstance(metadata, dict):
         return metadata
     stored = {key: value for key, value in metadata.items() if value is not None}

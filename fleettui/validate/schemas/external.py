@@ -1,4 +1,4 @@
-"""JSON Schema files from a `-schema-location`, which are taken as they are written."""
+"""The schemas from a `-schema-location`, which are taken as they are written."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from fleettui.model.objects import GroupVersionKind, Object, value_at
 from fleettui.validate.results import Stage
 from fleettui.validate.schemas import formats, names
 from fleettui.validate.schemas.openapi import builtin_api
-from fleettui.validate.schemas.schema import Checks, Findings, UnusableSchema
+from fleettui.validate.schemas.schema import KeywordChecks, SchemaResult, UnusableSchemaError
 
 _DATA_KEYWORDS = ("const", "default", "enum", "example", "examples")
 _NAMED_SCHEMAS = ("properties", "patternProperties", "definitions", "$defs")
@@ -19,13 +19,15 @@ _ISO_DURATION = re.compile(r"P(?=.)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?=.)(\d+H)?(\d
 
 
 class ExternalSchema:
+    """A compiled JSON Schema file."""
+
     def __init__(
         self, schema: Any, uri: str, fetch: Callable[[str], Any], kind: GroupVersionKind
     ) -> None:
-        """`fetch` gives the schema at a URI that this one refers to."""
-        self._checks = Checks()
+        """Compiles a schema. `fetch` gives the schema at a URI that this one refers to."""
+        self._checks = KeywordChecks()
         if not isinstance(schema, dict):
-            raise UnusableSchema("it is not a JSON object")
+            raise UnusableSchemaError("it is not a JSON object")
         try:
             self._root = self._adapt(schema)
             self._root.setdefault("$schema", "http://json-schema.org/draft-04/schema#")
@@ -37,28 +39,31 @@ class ExternalSchema:
                 formats={"duration": _is_duration},
             )
         except (ValueError, TypeError, RecursionError, jsonschema_rs.ReferencingError) as error:
-            raise UnusableSchema(str(error).partition("\n")[0][:300]) from None
+            raise UnusableSchemaError(str(error).partition("\n")[0][:300]) from None
         served = builtin_api().served
         self._builtin = next(
             (one for one in served if one.kind.group_kind == kind.group_kind), None
         )
 
-    def check(self, obj: Object) -> Findings:
+    def check(self, obj: Object) -> SchemaResult:
         problems = self._checks.problems(self._validator, self._root, obj)
         if self._builtin:
             syntax = names.builtin_name_syntax(self._builtin.kind, is_bundled=False)
             problems += names.check_metadata(obj, syntax, self._builtin.namespaced)
-            return Findings(problems)
+            return SchemaResult(problems)
         # Nothing says that this is a custom resource: a Kustomization, for one, needs no name.
         problems += names.check_metadata(obj, None, namespaced=True)
         problems += (
             replace(problem, path=("metadata", "name"), stage=Stage.NEVER)
             for problem in names.SUBDOMAIN.check(value_at(obj, "metadata", "name"))
         )
-        return Findings(problems)
+        return SchemaResult(problems)
 
     def _adapt(self, schema: Any) -> Any:
-        """Hands patterns to RE2: those that come from CRDs are often not ECMAScript."""
+        """Returns a copy of a schema whose patterns are checked by RE2.
+
+        Those that come from CRDs are often not ECMAScript.
+        """
         if isinstance(schema, list):
             return [self._adapt(item) for item in schema]
         if not isinstance(schema, dict):

@@ -1,4 +1,4 @@
-"""The `format` and `pattern` keywords, as the API server reads them."""
+"""The checks for the `format` and `pattern` keywords, as the API server reads them."""
 
 import calendar
 import ipaddress
@@ -116,6 +116,7 @@ def text_check(
 
 @cache
 def searcher(pattern: str) -> Callable[[str], object] | None:
+    """Returns the search function of an RE2 pattern, or None if the pattern is not valid."""
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
@@ -128,7 +129,7 @@ def searcher(pattern: str) -> Callable[[str], object] | None:
 
 
 def pattern_check(pattern: str) -> Check | None:
-    """None for a pattern that is not RE2."""
+    """Returns the check for a `pattern`, or None if the pattern is not RE2."""
     if (search := searcher(pattern)) is None:
         return None
 

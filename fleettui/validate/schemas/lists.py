@@ -1,4 +1,4 @@
-"""Repeated entries in the lists that Kubernetes treats as sets or as maps."""
+"""The check for repeated entries in the lists that Kubernetes treats as sets or as maps."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +11,10 @@ from fleettui.validate.schemas.schema import Check
 
 
 def uniqueness_check(schema: Object, stage: Stage, defaults: Object | None = None) -> Check | None:
-    """`defaults` stand in for the keys that an entry leaves out."""
+    """Returns the check for duplicates, or None for a list that is neither a set nor a map.
+
+    `defaults` stand in for the keys that an entry leaves out.
+    """
     list_type = schema.get("x-kubernetes-list-type")
     keys = tuple(schema.get("x-kubernetes-list-map-keys") or ()) if list_type == "map" else ()
     if list_type != "set" and not keys:

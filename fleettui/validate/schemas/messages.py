@@ -1,4 +1,7 @@
-"""jsonschema-rs's errors in kubeconform's words. None quotes a whole mapping or list."""
+"""The translation of jsonschema-rs's errors into kubeconform's words.
+
+No message quotes a whole mapping or list.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -8,7 +11,7 @@ from jsonschema_rs import ValidationError
 
 from fleettui.documents.documents import Step
 from fleettui.model.errors import did_you_mean
-from fleettui.validate.results import MOST_PROBLEMS, Path, Problem, Stage, quoted
+from fleettui.validate.results import MAX_PROBLEMS, Path, Problem, Stage, quoted
 
 _TYPE_ORDER = ("null", "boolean", "number", "integer", "string", "array", "object")
 _TYPE_NAMES = {type(None): "null", bool: "boolean", str: "string", list: "array", dict: "object"}
@@ -20,7 +23,10 @@ _hint = lru_cache(1024)(did_you_mean)  # slow, and a mistake in a template is in
 
 
 def path_in(value: Any, steps: Sequence[Step]) -> tuple[Path, Any]:
-    """A path and its value. The library reports a key made of digits as a number."""
+    """Returns the path that an error's steps lead along, and the value at its end.
+
+    The library reports a key made of digits as a number.
+    """
     path = []
     for step in steps:
         if isinstance(value, dict) and isinstance(step, int):
@@ -49,7 +55,7 @@ def unknown_fields(keys: Sequence[str], known: Iterable[str]) -> list[Problem]:
             key=key,
             stage=Stage.DECODING,
         )
-        for key in keys[:MOST_PROBLEMS]
+        for key in keys[:MAX_PROBLEMS]
     ]
 
 
@@ -68,11 +74,14 @@ def describe(error: ValidationError, value: Any, root: Any) -> list[Problem]:
     return [Problem(_message(error, keyword, details, value), stage=stage)]
 
 
-def causes(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
-    """Where only one alternative has the value's type, its errors say more than "oneOf failed"."""
+def specific_errors(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
+    """Yields the errors, with that of a `oneOf` or `anyOf` replaced by its fitting branch's.
+
+    Where only one alternative has the value's type, its errors say more than "oneOf failed".
+    """
     for error in errors:
         fitting = [branch for branch in _branches(error) if not _other_types(branch, error)]
-        yield from causes(fitting[0]) if len(fitting) == 1 and fitting[0] else [error]
+        yield from specific_errors(fitting[0]) if len(fitting) == 1 and fitting[0] else [error]
 
 
 def _branches(error: ValidationError) -> list[list[ValidationError]]:
@@ -80,7 +89,7 @@ def _branches(error: ValidationError) -> list[list[ValidationError]]:
 
 
 def _other_types(branch: list[ValidationError], parent: ValidationError) -> list[str]:
-    """The types that an alternative wants, if the value is of none of them."""
+    """Returns the types that an alternative wants, if the value is of none of them."""
     own = (error for error in branch if error.instance_path == parent.instance_path)
     return [name for error in own for name in getattr(error.kind, "types", ())]
 

@@ -9,7 +9,7 @@ from fleettui.model.kinds import SERVICE
 from fleettui.model.objects import GroupVersionKind, Object
 from fleettui.validate.results import Problem, quoted
 
-MOST_ANNOTATION_BYTES = 256 * 1024
+MAX_ANNOTATION_BYTES = 256 * 1024
 
 _LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 _SUBDOMAIN = rf"{_LABEL}(?:\.{_LABEL})*"
@@ -18,47 +18,75 @@ _ENDS = "starting and ending with a letter or digit"
 _KEY_RULE = f"an optional domain and '/', then up to 63 letters, digits, '-', '_' and '.', {_ENDS}"
 
 
-class Syntax:
-    def __init__(self, noun: str, pattern: str, longest: int, rule: str) -> None:
-        self._noun, self._rule = noun, rule.format(longest)
+class NameSyntax:
+    """The syntax of one sort of name or key, with the message for text that breaks it."""
+
+    def __init__(self, noun: str, pattern: str, max_length: int, rule: str) -> None:
+        self._noun, self._rule = noun, rule.format(max_length)
         syntax = re.compile(pattern, re.DOTALL)
         # The same few labels are on every object.
-        self.allows = lru_cache(4096)(lambda s: len(s) <= longest and bool(syntax.fullmatch(s)))
+        self.allows = lru_cache(4096)(lambda s: len(s) <= max_length and bool(syntax.fullmatch(s)))
 
     def check(self, value: Any) -> Iterator[Problem]:
-        """Empty text stands for an absent field."""
+        """Yields a problem if the text is not valid. Empty text stands for an absent field."""
         if value and isinstance(value, str) and not self.allows(value):
-            yield Problem(self.complaint(value))
+            yield Problem(self.error_message(value))
 
     def check_keys(self, mapping: Any) -> Iterator[Problem]:
         for key in mapping if isinstance(mapping, dict) else ():
             if not self.allows(key):
-                yield Problem(self.complaint(key), key=key)
+                yield Problem(self.error_message(key), key=key)
 
-    def complaint(self, text: str) -> str:
+    def error_message(self, text: str) -> str:
         return f"{quoted(text)} is not a valid {self._noun}: use {self._rule}"
 
 
 _SUBDOMAIN_RULE = f"up to {{}} lower-case letters, digits, '-' and '.', {_ENDS}"
-SUBDOMAIN = Syntax("name", _SUBDOMAIN, 253, _SUBDOMAIN_RULE)
-DNS_LABEL = Syntax("name", _LABEL, 63, f"up to 63 lower-case letters, digits and '-', {_ENDS}")
-PATH_SEGMENT = Syntax("name", r"(?!\.\.?\Z)[^/%]*", 2**20, "no '/' or '%', and not '.' or '..'")
-PORT_NAME = Syntax(
+SUBDOMAIN = NameSyntax("name", pattern=_SUBDOMAIN, max_length=253, rule=_SUBDOMAIN_RULE)
+DNS_LABEL = NameSyntax(
+    "name",
+    pattern=_LABEL,
+    max_length=63,
+    rule=f"up to 63 lower-case letters, digits and '-', {_ENDS}",
+)
+PATH_SEGMENT = NameSyntax(
+    "name",
+    pattern=r"(?!\.\.?\Z)[^/%]*",
+    max_length=2**20,
+    rule="no '/' or '%', and not '.' or '..'",
+)
+PORT_NAME = NameSyntax(
     "port name",
-    rf"(?=.*[a-z])(?!.*--){_LABEL}",
-    15,
-    f"up to 15 lower-case letters, digits and single '-', with one letter or more, {_ENDS}",
+    pattern=rf"(?=.*[a-z])(?!.*--){_LABEL}",
+    max_length=15,
+    rule=f"up to 15 lower-case letters, digits and single '-', with one letter or more, {_ENDS}",
 )
-DATA_KEY = Syntax(
-    "key", r"(?!\.\.|\.\Z)[-._A-Za-z0-9]+", 253, "up to 253 letters, digits, '-', '_' and '.'"
+DATA_KEY = NameSyntax(
+    "key",
+    pattern=r"(?!\.\.|\.\Z)[-._A-Za-z0-9]+",
+    max_length=253,
+    rule="up to 253 letters, digits, '-', '_' and '.'",
 )
-ENV_NAME = Syntax("variable name", r"[ -<>-~]+", 2**20, "printable ASCII other than '='")
-LABEL_KEY = Syntax("label key", rf"(?:(?=[^/]{{1,253}}/){_SUBDOMAIN}/)?{_PART}", 317, _KEY_RULE)
-LABEL_VALUE = Syntax(
-    "label value", rf"(?:{_PART})?", 63, f"up to 63 letters, digits, '-', '_' and '.', {_ENDS}"
+ENV_NAME = NameSyntax(
+    "variable name", pattern=r"[ -<>-~]+", max_length=2**20, rule="printable ASCII other than '='"
 )
-_ANNOTATION_KEY = Syntax(
-    "annotation key", rf"(?i)(?:(?=[^/]{{1,253}}/){_SUBDOMAIN}/)?{_PART}", 317, _KEY_RULE
+LABEL_KEY = NameSyntax(
+    "label key",
+    pattern=rf"(?:(?=[^/]{{1,253}}/){_SUBDOMAIN}/)?{_PART}",
+    max_length=317,
+    rule=_KEY_RULE,
+)
+LABEL_VALUE = NameSyntax(
+    "label value",
+    pattern=rf"(?:{_PART})?",
+    max_length=63,
+    rule=f"up to 63 letters, digits, '-', '_' and '.', {_ENDS}",
+)
+_ANNOTATION_KEY = NameSyntax(
+    "annotation key",
+    pattern=rf"(?i)(?:(?=[^/]{{1,253}}/){_SUBDOMAIN}/)?{_PART}",
+    max_length=317,
+    rule=_KEY_RULE,
 )
 
 _WITH_SUBDOMAIN_NAMES = """
@@ -72,20 +100,24 @@ _WITH_SUBDOMAIN_NAMES = """
     ValidatingWebhookConfiguration VolumeAttachment VolumeAttributesClass
 """
 _BUILTIN_NAMES = dict.fromkeys(_WITH_SUBDOMAIN_NAMES.split(), SUBDOMAIN) | {
-    "CronJob": Syntax("name", _SUBDOMAIN, 52, _SUBDOMAIN_RULE),
+    "CronJob": NameSyntax("name", pattern=_SUBDOMAIN, max_length=52, rule=_SUBDOMAIN_RULE),
     "Namespace": DNS_LABEL,
     "StatefulSet": DNS_LABEL,
-    "Service": Syntax(
+    "Service": NameSyntax(
         "name",
-        rf"(?=[a-z]){_LABEL}",
-        63,
-        "up to 63 lower-case letters, digits and '-', starting with a letter and not ending in '-'",
+        pattern=rf"(?=[a-z]){_LABEL}",
+        max_length=63,
+        rule="up to 63 lower-case letters, digits and '-', "
+        "starting with a letter and not ending in '-'",
     ),
 }
 
 
-def builtin_name_syntax(kind: GroupVersionKind, *, is_bundled: bool) -> Syntax | None:
-    """None for a kind that is a question to the server, and so has no name."""
+def builtin_name_syntax(kind: GroupVersionKind, *, is_bundled: bool) -> NameSyntax | None:
+    """Returns the syntax of a kind's names.
+
+    Returns None for a review, which is a question to the server and so has no name.
+    """
     if kind.kind.endswith("Review"):
         return None
     if kind.group_kind == SERVICE and not is_bundled:
@@ -97,9 +129,9 @@ def builtin_name_syntax(kind: GroupVersionKind, *, is_bundled: bool) -> Syntax |
 def check_labels(labels: Any) -> Iterator[Problem]:
     for key, value in labels.items() if isinstance(labels, dict) else ():
         if not LABEL_KEY.allows(key):
-            yield Problem(LABEL_KEY.complaint(key), key=key)
+            yield Problem(LABEL_KEY.error_message(key), key=key)
         if isinstance(value, str) and not LABEL_VALUE.allows(value):
-            yield Problem(LABEL_VALUE.complaint(value), (key,))
+            yield Problem(LABEL_VALUE.error_message(value), (key,))
 
 
 def check_labels_and_annotations(metadata: Any) -> Iterator[Problem]:
@@ -111,16 +143,16 @@ def check_labels_and_annotations(metadata: Any) -> Iterator[Problem]:
         for problem in _ANNOTATION_KEY.check_keys(annotations):
             yield problem.under(("annotations",))
         texts = (text for pair in annotations.items() for text in pair if isinstance(text, str))
-        if (size := sum(len(text.encode()) for text in texts)) > MOST_ANNOTATION_BYTES:
-            limit = f"the limit is {MOST_ANNOTATION_BYTES:,}"
+        if (size := sum(len(text.encode()) for text in texts)) > MAX_ANNOTATION_BYTES:
+            limit = f"the limit is {MAX_ANNOTATION_BYTES:,}"
             yield Problem(f"annotations take {size:,} bytes, and {limit}", ("annotations",))
 
 
-def check_metadata(obj: Object, syntax: Syntax | None, namespaced: bool) -> Iterator[Problem]:
+def check_metadata(obj: Object, syntax: NameSyntax | None, namespaced: bool) -> Iterator[Problem]:
     metadata = {} if obj.get("metadata") is None else obj["metadata"]
     if not isinstance(metadata, dict):
         return
-    if syntax and (metadata.get("name") or not _names_itself(obj)):
+    if syntax and (metadata.get("name") or not _has_default_name(obj)):
         yield from check_name(metadata, syntax)
     # The server clears the namespace of a cluster-scoped object.
     for problem in DNS_LABEL.check(metadata.get("namespace")) if namespaced else ():
@@ -129,11 +161,11 @@ def check_metadata(obj: Object, syntax: Syntax | None, namespaced: bool) -> Iter
         yield problem.under(("metadata",))
 
 
-def _names_itself(obj: Object) -> bool:
+def _has_default_name(obj: Object) -> bool:
     return (obj["apiVersion"], obj["kind"]) == ("v1", "LimitRange")
 
 
-def check_name(metadata: Object, syntax: Syntax) -> Iterator[Problem]:
+def check_name(metadata: Object, syntax: NameSyntax) -> Iterator[Problem]:
     name, prefix = metadata.get("name"), metadata.get("generateName")
     if name not in (None, ""):
         for problem in syntax.check(name):
@@ -141,7 +173,7 @@ def check_name(metadata: Object, syntax: Syntax) -> Iterator[Problem]:
     elif not prefix:
         yield Problem("missing property 'name' or 'generateName'", ("metadata",))
     elif isinstance(prefix, str) and not syntax.allows(generated_name(prefix)):
-        yield Problem(syntax.complaint(prefix), ("metadata", "generateName"))
+        yield Problem(syntax.error_message(prefix), ("metadata", "generateName"))
 
 
 def generated_name(prefix: str) -> str:

@@ -31,7 +31,9 @@ _NOT_NEEDED = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class ServedSchemas:
+class ServedKind:
+    """A kind that an API server serves, with the name of its OpenAPI definition."""
+
     kind: GroupVersionKind
     definition: str
     namespaced: bool
@@ -39,16 +41,19 @@ class ServedSchemas:
 
 
 @dataclass(frozen=True, slots=True)
-class Api:
-    """A `$ref` in a definition is the bare name of another."""
+class OpenApiSchemas:
+    """The kinds that an API server serves, and the definitions that they need.
 
-    served: list[ServedSchemas]
+    A `$ref` in a definition is the bare name of another.
+    """
+
+    served: list[ServedKind]
     definitions: dict[str, Object]
     version: str = ""
 
     @classmethod
-    def from_openapi(cls, documents: Iterable[Object], version: str = "") -> "Api":
-        served: list[ServedSchemas] = []
+    def from_openapi(cls, documents: Iterable[Object], version: str = "") -> "OpenApiSchemas":
+        served: list[ServedKind] = []
         schemas: Object = {}
         for document in documents:
             served += _served(document)
@@ -58,19 +63,22 @@ class Api:
         served.sort(key=lambda entry: entry.kind)
         return cls(served, {name: compact[name] for name in sorted(needed)}, version)
 
-    def find(self, kind: GroupVersionKind) -> ServedSchemas | None:
+    def find(self, kind: GroupVersionKind) -> ServedKind | None:
         return next((entry for entry in self.served if entry.kind == kind), None)
 
-    def is_custom(self, served: ServedSchemas) -> bool:
-        """A CRD's schema is named after its group, and refers to nothing but metadata."""
+    def is_custom(self, served: ServedKind) -> bool:
+        """Returns whether a kind comes from a CRD.
+
+        A CRD's schema is named after its group, and refers to nothing but metadata.
+        """
         group, version, kind = served.kind
         name = ".".join([*reversed(group.split(".")), version, kind])
         return served.definition == name and _references(self.definitions[name]) <= {OBJECT_META}
 
 
 @cache
-def builtin_api() -> Api:
-    return msgspec.json.decode(BUNDLE.read_bytes(), type=Api)
+def builtin_api() -> OpenApiSchemas:
+    return msgspec.json.decode(BUNDLE.read_bytes(), type=OpenApiSchemas)
 
 
 def reachable(definitions: dict[str, Object], roots: Iterable[str]) -> set[str]:
@@ -92,22 +100,30 @@ def _references(schema: Any) -> set[str]:
     return set().union(*map(_references, children))
 
 
-def _served(document: Object) -> list[ServedSchemas]:
-    """The kinds that have a collection. Options, events of a watch and subresources have none."""
+def _served(document: Object) -> list[ServedKind]:
+    """Returns the kinds that have a collection.
+
+    Options, events of a watch and subresources have none.
+    """
     names = {
         _kind(entry): name
         for name, schema in document.get("components", {}).get("schemas", {}).items()
         for entry in schema.get(_KIND, ())
     }
     paths = document.get("paths") or {}
-    served: dict[GroupVersionKind, ServedSchemas] = {}
+    served: dict[GroupVersionKind, ServedKind] = {}
     # A namespaced kind is also listed across namespaces, at a shorter path.
     for path in sorted(paths, key=len):
         operation = paths[path].get("post") or paths[path].get("get") or {}
         if "{name}" not in path and "/watch/" not in path and _KIND in operation:
             kind, has_status = _kind(operation[_KIND]), f"{path}/{{name}}/status" in paths
             if kind in names:
-                served[kind] = ServedSchemas(kind, names[kind], "{namespace}" in path, has_status)
+                served[kind] = ServedKind(
+                    kind=kind,
+                    definition=names[kind],
+                    namespaced="{namespace}" in path,
+                    has_status=has_status,
+                )
     return list(served.values())
 
 

@@ -1,4 +1,4 @@
-"""The one thing that every sort of schema can do."""
+"""The interface of compiled schemas, and the helpers that their implementations share."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -8,29 +8,36 @@ import jsonschema_rs
 
 from fleettui.model.objects import Object
 from fleettui.validate.results import Problem, Stage
-from fleettui.validate.schemas.messages import causes, describe, path_in
+from fleettui.validate.schemas.messages import describe, path_in, specific_errors
 
 Check = Callable[[Any], Iterable[Problem]]
 
 _KEYWORD = "x-check"
 
 
-class UnusableSchema(Exception):
-    pass
+class UnusableSchemaError(Exception):
+    """The error for a schema that cannot be compiled."""
 
 
 @dataclass(slots=True)
-class Findings:
+class SchemaResult:
+    """The problems that a schema found in one object, and how many CEL rules it skipped."""
+
     problems: list[Problem] = field(default_factory=list)
     skipped_rules: int = 0
 
 
 class Schema(Protocol):
-    def check(self, obj: Object) -> Findings: ...
+    """A compiled schema, which finds the problems in objects of one kind."""
+
+    def check(self, obj: Object) -> SchemaResult: ...
 
 
-class Checks:
-    """Lets a JSON Schema call Python for what it cannot say, so that one walk does everything."""
+class KeywordChecks:
+    """The Python checks that a JSON Schema calls through a custom keyword.
+
+    They cover what a schema cannot say, so that one walk does everything.
+    """
 
     def __init__(self) -> None:
         self._checks: list[Check] = []
@@ -44,6 +51,8 @@ class Checks:
         checks = self._checks
 
         class Keyword:
+            """The custom keyword, in the form that jsonschema-rs asks for."""
+
             def __init__(self, parent: object, number: int, path: object) -> None:
                 self._number, self._check = number, checks[number]
 
@@ -54,7 +63,10 @@ class Checks:
         return {_KEYWORD: Keyword}
 
     def problems(self, validator: jsonschema_rs.Validator, root: Any, obj: Any) -> list[Problem]:
-        """`root` is the schema that the validator was compiled from."""
+        """Returns an object's problems.
+
+        `root` is the schema that the validator was compiled from.
+        """
         if validator.is_valid(obj):
             return []
         return list(self._problems(validator, root, obj))
@@ -62,7 +74,7 @@ class Checks:
     def _problems(
         self, validator: jsonschema_rs.Validator, root: Any, obj: Any
     ) -> Iterator[Problem]:
-        for error in causes(validator.iter_errors(obj)):
+        for error in specific_errors(validator.iter_errors(obj)):
             path, value = path_in(obj, error.instance_path)
             if error.kind.name == _KEYWORD:
                 found = self._checks[int(error.message)](value)
@@ -71,8 +83,11 @@ class Checks:
             yield from (problem.under(path) for problem in found)
 
 
-def excuse_status(problems: list[Problem]) -> list[Problem]:
-    """Where status is a subresource, the server decodes an object's status and then drops it."""
+def downgrade_status_problems(problems: list[Problem]) -> list[Problem]:
+    """Returns the problems, with the validation errors under `status` turned into warnings.
+
+    Where status is a subresource, the server decodes an object's status and then drops it.
+    """
     return [
         replace(problem, stage=Stage.NEVER, message=f"{problem.message}, but status is not stored")
         if problem.path[:1] == ("status",) and problem.stage is Stage.VALIDATION

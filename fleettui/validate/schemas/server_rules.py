@@ -1,4 +1,4 @@
-"""Where the API server's code differs from the schemas that it publishes for built-in kinds.
+"""The differences between the API server's code and its published schemas for built-in kinds.
 
 A field is written as `Type.field`, with the last part of the definition's name.
 """
@@ -127,15 +127,15 @@ check_time = formats.text_check(formats.is_go_time, "date-time", Stage.DECODING)
 _check_base64 = formats.text_check(formats.is_base64, "byte", Stage.DECODING)
 
 
-def is_unvalidated(place: str, value: Any, obj: Object) -> bool:
-    if place == "ObjectMeta.ownerReferences" and isinstance(value, list):
+def is_unvalidated(go_field: str, value: Any, obj: Object) -> bool:
+    if go_field == "ObjectMeta.ownerReferences" and isinstance(value, list):
         return value is not value_at(obj, "metadata", "ownerReferences")  # a template's
-    if place == "PodSpec.volumes" and isinstance(value, dict):
+    if go_field == "PodSpec.volumes" and isinstance(value, dict):
         # A claim template replaces the volume of its name, and image volumes are off by default.
         claims = mappings_at(obj, "spec", "volumeClaimTemplates")
         is_replaced = any(name_of(claim)[1] == value.get("name") for claim in claims)
         return is_replaced or value.get("image") is not None
-    return place in _UNVALIDATED
+    return go_field in _UNVALIDATED
 
 
 def check_bytes(value: Any) -> Iterator[Problem]:

@@ -1,1 +1,1 @@
-"""The places that schemas come from."""
+"""The sources of schemas: the built-in bundle, CRDs, schema locations and live clusters."""

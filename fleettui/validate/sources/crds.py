@@ -1,11 +1,11 @@
-"""Schemas from CustomResourceDefinitions in files."""
+"""The sources of schemas from CustomResourceDefinitions in files."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from fleettui import documents
-from fleettui.documents.documents import Piece
+from fleettui.documents.documents import DocumentText
 from fleettui.documents.objects import read_objects
 from fleettui.model.errors import InputError
 from fleettui.model.objects import (
@@ -18,8 +18,8 @@ from fleettui.model.objects import (
 )
 from fleettui.validate.inputs import Input, readable_resources
 from fleettui.validate.schemas.custom import CustomSchema
-from fleettui.validate.schemas.schema import Schema, UnusableSchema
-from fleettui.validate.sources.source import SourceFailure
+from fleettui.validate.schemas.schema import Schema, UnusableSchemaError
+from fleettui.validate.sources.source import SchemaSourceError
 
 CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 
@@ -28,8 +28,11 @@ _OWN_GROUP = "fleettui.io"
 _VALIDATION = GroupVersionKind(_OWN_GROUP, "v1alpha1", "GlobalHealthValidation")
 
 
-class Crds:
-    """Of two definitions of one kind the later stands, as it would once both were applied."""
+class CrdSource:
+    """A source of schemas from a set of CustomResourceDefinitions.
+
+    Of two definitions of one kind the later stands, as it would once both were applied.
+    """
 
     def __init__(self, objects: Iterable[tuple[str, Object]]) -> None:
         self._specs: dict[GroupKind, tuple[str, Any]] = {}
@@ -40,16 +43,16 @@ class Crds:
                 self._specs[key] = file, spec
 
     @classmethod
-    def among(cls, inputs: Iterable[Input]) -> "Crds":
+    def among(cls, inputs: Iterable[Input]) -> "CrdSource":
         return cls(
             (piece.source, obj)
             for piece in inputs
-            if isinstance(piece, Piece) and CRD.kind in piece.text
+            if isinstance(piece, DocumentText) and CRD.kind in piece.text
             for obj in readable_resources(piece)
         )
 
     @classmethod
-    def read(cls, path: Path) -> "Crds":
+    def read(cls, path: Path) -> "CrdSource":
         crds = cls((document.source, document.value) for document in read_objects([path]))
         if not crds._specs:
             raise InputError(f"--crd {path} holds no CustomResourceDefinition")
@@ -68,7 +71,7 @@ class Crds:
             if entry.get("served", "name" in entry and "schema" not in entry) is True
         }
         if kind.version not in served:
-            raise SourceFailure(
+            raise SchemaSourceError(
                 f"could not find schema for {kind.kind}: its CRD in {file} does not serve "
                 f"{kind.version} (served: {', '.join(served) or 'none'})"
             )
@@ -77,19 +80,21 @@ class Crds:
         schema = value_at(entry, "schema", "openAPIV3Schema")
         try:
             if not isinstance(schema, dict):
-                raise UnusableSchema("it has no openAPIV3Schema")
+                raise UnusableSchemaError("it has no openAPIV3Schema")
             return CustomSchema(
                 schema,
                 namespaced=spec.get("scope") != "Cluster",
                 has_status=value_at(entry, "subresources", "status") is not None,
                 strict=strict,
             )
-        except UnusableSchema as error:
-            raise SourceFailure(f"cannot use the CRD of {kind.kind} in {file}: {error}") from None
+        except UnusableSchemaError as error:
+            raise SchemaSourceError(
+                f"cannot use the CRD of {kind.kind} in {file}: {error}"
+            ) from None
 
 
-class OwnCrds:
-    """fleettui's two kinds, read only if one turns up."""
+class OwnCrdSource:
+    """The source of schemas for fleettui's two kinds, which is read only if one turns up."""
 
     def __init__(self, validation_aliases: Sequence[str]) -> None:
         self._validation_aliases = validation_aliases
@@ -98,5 +103,7 @@ class OwnCrds:
         if kind.kind == _VALIDATION.kind and kind.api_version in self._validation_aliases:
             kind = _VALIDATION
         return (
-            Crds.read(_OWN_FOLDER).find(kind, strict, notes) if kind.group == _OWN_GROUP else None
+            CrdSource.read(_OWN_FOLDER).find(kind, strict, notes)
+            if kind.group == _OWN_GROUP
+            else None
         )

@@ -1,4 +1,4 @@
-"""Fetches schemas over HTTP, each at most once."""
+"""The HTTP client that downloads schemas."""
 
 import contextlib
 import hashlib
@@ -11,26 +11,28 @@ from urllib.parse import urlsplit
 import msgspec
 
 from fleettui import __version__
-from fleettui.validate.sources.source import SourceFailure
+from fleettui.validate.sources.source import SchemaSourceError
 
 MAX_BYTES = 64 * 2**20
 TIMEOUT = 20.0
-_PAUSES = (0.0, 0.2, 0.6)  # before each try
+_RETRY_DELAYS = (0.0, 0.2, 0.6)  # before each try
 
 
-class Downloads:
+class Downloader:
+    """A downloader that fetches each URL at most once, and may keep it in a cache folder."""
+
     def __init__(self, cache: Path | None, insecure: bool) -> None:
         self._cache, self._insecure = cache, insecure
-        self._answers: dict[str, bytes | SourceFailure | None] = {}
+        self._responses: dict[str, bytes | SchemaSourceError | None] = {}
 
     def get(self, url: str) -> bytes | None:
-        """None for a 404, and for an answer that is not JSON."""
-        if url not in self._answers:
+        """Returns the JSON at a URL, or None for a 404 and for an answer that is not JSON."""
+        if url not in self._responses:
             try:
-                self._answers[url] = self._cached(url)
-            except SourceFailure as failure:
-                self._answers[url] = failure
-        if isinstance(answer := self._answers[url], SourceFailure):
+                self._responses[url] = self._cached(url)
+            except SchemaSourceError as failure:
+                self._responses[url] = failure
+        if isinstance(answer := self._responses[url], SchemaSourceError):
             raise answer
         return answer
 
@@ -48,7 +50,9 @@ class Downloads:
                 partial.write_bytes(data)
                 partial.replace(file)
             except OSError as error:
-                raise SourceFailure(f"cannot write to {self._cache}: {error.strerror}") from None
+                raise SchemaSourceError(
+                    f"cannot write to {self._cache}: {error.strerror}"
+                ) from None
         return data
 
     def _download(self, url: str) -> bytes | None:
@@ -57,7 +61,7 @@ class Downloads:
         import urllib.error
 
         problem = ""
-        for pause in _PAUSES:
+        for pause in _RETRY_DELAYS:
             time.sleep(pause)
             try:
                 return self._request(url)
@@ -70,7 +74,7 @@ class Downloads:
                     break
             except (OSError, ValueError, http.client.HTTPException) as error:
                 problem = str(getattr(error, "reason", error))
-        raise SourceFailure(f"failed downloading schema at {shown(url)}: {problem}")
+        raise SchemaSourceError(f"failed downloading schema at {redact_url(url)}: {problem}")
 
     def _request(self, url: str) -> bytes:
         import base64
@@ -92,14 +96,14 @@ class Downloads:
             data: bytes = response.read(MAX_BYTES + 1)
             if len(data) > MAX_BYTES:
                 limit = f"the limit of {MAX_BYTES // 2**20} MiB"
-                raise SourceFailure(f"the schema at {shown(url)} is larger than {limit}")
+                raise SchemaSourceError(f"the schema at {redact_url(url)} is larger than {limit}")
             if getattr(response, "length", 0):
                 raise ConnectionError("the connection broke off")
         return data
 
 
-def shown(url: str) -> str:
-    """Without the password or the token that it may hold."""
+def redact_url(url: str) -> str:
+    """Returns a URL without the password or the token that it may hold."""
     scheme, slashes, rest = url.partition("://")
     if not slashes:
         return url

@@ -1,4 +1,4 @@
-"""`-schema-location`: a template, a folder or a URL that leads to JSON Schema files."""
+"""The source of JSON Schema files that `-schema-location` names."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,9 @@ from fleettui.documents.files import read_text
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.schemas.external import ExternalSchema
-from fleettui.validate.schemas.schema import Schema, UnusableSchema
-from fleettui.validate.sources.downloads import Downloads, shown
-from fleettui.validate.sources.source import SourceFailure
+from fleettui.validate.schemas.schema import Schema, UnusableSchemaError
+from fleettui.validate.sources.downloads import Downloader, redact_url
+from fleettui.validate.sources.source import SchemaSourceError
 
 _NATIVE_LAYOUT = (
     "{{.NormalizedKubernetesVersion}}-standalone{{.StrictSuffix}}/"
@@ -29,7 +29,9 @@ _SAFE_PART = re.compile(r"[A-Za-z0-9][-A-Za-z0-9._]{0,252}")
 
 
 class Location:
-    def __init__(self, text: str, kubernetes_version: str, downloads: Downloads) -> None:
+    """One `-schema-location`: a template, a folder or a URL that leads to JSON Schema files."""
+
+    def __init__(self, text: str, kubernetes_version: str, downloads: Downloader) -> None:
         self.is_remote = text.startswith(("http://", "https://"))
         self._text, self._version, self._downloads = text, kubernetes_version, downloads
         self._templates = [text]
@@ -42,10 +44,10 @@ class Location:
                 hint = did_you_mean(name, known) or f" (known: {', '.join(known)})"
                 raise InputError(f"-schema-location: unknown variable {name!r}{hint}")
         if "{{" in _ACTION.sub("", text):
-            raise InputError(f"-schema-location {shown(text)}: a {{{{ is not closed")
+            raise InputError(f"-schema-location {redact_url(text)}: a {{{{ is not closed")
 
     def warnings(self) -> Iterator[str]:
-        name = f"-schema-location {shown(self._text)}"
+        name = f"-schema-location {redact_url(self._text)}"
         if "ResourceKind" not in map(_variable_name, _ACTION.findall(self._templates[0])):
             yield (
                 f"{name} has no {{{{.ResourceKind}}}}, so one schema applies to every kind and "
@@ -67,8 +69,8 @@ class Location:
             uri = place if self.is_remote else Path(place).absolute().as_uri()
             try:
                 return ExternalSchema(schema, uri, self._referenced, kind)
-            except UnusableSchema as error:
-                notes.append(f"the schema at {shown(place)} does not compile: {error}")
+            except UnusableSchemaError as error:
+                notes.append(f"the schema at {redact_url(place)} does not compile: {error}")
         return None
 
     def _variables(self, kind: GroupVersionKind, strict: bool) -> dict[str, str]:
@@ -91,14 +93,17 @@ class Location:
                 return data and msgspec.json.decode(data)
             return msgspec.json.decode(read_text(Path(place))) if Path(place).exists() else None
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
-            raise SourceFailure(
-                f"the schema at {shown(place)} is not valid JSON: {error}"
+            raise SchemaSourceError(
+                f"the schema at {redact_url(place)} is not valid JSON: {error}"
             ) from None
         except (InputError, OSError) as error:
-            raise SourceFailure(str(error)) from None
+            raise SchemaSourceError(str(error)) from None
 
     def _referenced(self, uri: str) -> Any:
-        """A local schema cannot reach the network, nor a remote one the disk."""
+        """Loads the schema that a `$ref` names.
+
+        A local schema cannot reach the network, nor a remote one the disk.
+        """
         parts = urlsplit(uri)
         if parts.scheme not in (("http", "https") if self.is_remote else ("file",)):
             raise ValueError(f"a schema here may not refer to a {parts.scheme} address")

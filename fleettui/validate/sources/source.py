@@ -1,4 +1,4 @@
-"""How the checker asks for a schema, and the sources that need no files or network."""
+"""The interface of schema sources, and the source that needs no files or network."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,32 +8,40 @@ from fleettui.model.errors import did_you_mean
 from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.schemas.builtin import BuiltinSchema
 from fleettui.validate.schemas.custom import CustomSchema
-from fleettui.validate.schemas.openapi import Api
+from fleettui.validate.schemas.openapi import OpenApiSchemas
 from fleettui.validate.schemas.schema import Schema
 
 
-class SourceFailure(Exception):
-    """There may be a schema, but it cannot be had. Unlike a missing one, this is never skipped."""
+class SchemaSourceError(Exception):
+    """The error for a schema that may exist but cannot be had.
+
+    Unlike a missing schema, this is never skipped.
+    """
 
 
 class Source(Protocol):
-    """A source is sent to worker processes, so it holds no compiled schema."""
+    """A place where the schema of a kind can be looked up.
+
+    A source is sent to worker processes, so it holds no compiled schema.
+    """
 
     def find(self, kind: GroupVersionKind, strict: bool, notes: list[str]) -> Schema | None:
-        """Adds to `notes` whatever would explain why it finds none."""
+        """Returns a kind's schema, or None. Adds to `notes` whatever would explain a None."""
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """What manifests must satisfy: a cluster or, with no name, the schemas at hand."""
+    """The sources that manifests must satisfy: a cluster's or, with no name, the local ones."""
 
     sources: Sequence[Source]
     cluster: str = ""
 
 
 @dataclass(frozen=True, eq=False)
-class ApiSource:
-    api: Api
+class OpenApiSource:
+    """A source of schemas from OpenAPI documents that have already been read."""
+
+    api: OpenApiSchemas
     name: str = ""
     only: frozenset[str] = field(default_factory=frozenset)  # kinds; empty for all
 
@@ -42,7 +50,7 @@ class ApiSource:
             return None
         served = self.api.find(kind)
         if served is None:
-            notes += self._near_misses(kind)
+            notes += self._suggestions(kind)
             return None
         if not self.api.is_custom(served):
             return BuiltinSchema(self.api, served, strict)
@@ -53,7 +61,7 @@ class ApiSource:
             strict=strict,
         )
 
-    def _near_misses(self, kind: GroupVersionKind) -> list[str]:
+    def _suggestions(self, kind: GroupVersionKind) -> list[str]:
         known = [served.kind for served in self.api.served]
         # Kinds have moved out of groups such as `extensions`, but never out of a custom one.
         versions = [

@@ -1,69 +1,69 @@
-"""Decides where schemas are looked for, and fetches ahead what needs the network."""
+"""The choice of where to look for schemas, and the prefetch of those that need the network."""
 
 import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from fleettui.documents.documents import Piece
+from fleettui.documents.documents import DocumentText
 from fleettui.model.objects import GroupVersionKind
 from fleettui.validate.inputs import Input, is_listed, readable_resources
 from fleettui.validate.options import Options
 from fleettui.validate.schemas.openapi import builtin_api
-from fleettui.validate.sources.crds import CRD, Crds, OwnCrds
-from fleettui.validate.sources.downloads import Downloads
+from fleettui.validate.sources.crds import CRD, CrdSource, OwnCrdSource
+from fleettui.validate.sources.downloads import Downloader
 from fleettui.validate.sources.locations import REGISTRY, Location
-from fleettui.validate.sources.source import ApiSource, Source, SourceFailure, Target
+from fleettui.validate.sources.source import OpenApiSource, SchemaSourceError, Source, Target
 
 Warn = Callable[[str], None]
 
-_DOWNLOADS_AT_ONCE = 8
+_MAX_CONCURRENT_DOWNLOADS = 8
 
 
 def choose_targets(options: Options, inputs: Sequence[Input], warn: Warn) -> list[Target]:
     if options.uses_clusters:
-        return _clusters(options, inputs, warn)
-    sources: list[Source] = [Crds.among(inputs), *map(Crds.read, reversed(options.crds))]
-    downloads = Downloads(options.cache, options.insecure_skip_tls_verify)
+        return _cluster_targets(options, inputs, warn)
+    sources: list[Source] = [CrdSource.among(inputs), *map(CrdSource.read, reversed(options.crds))]
+    downloads = Downloader(options.cache, options.insecure_skip_tls_verify)
     for text in options.schema_locations or ["default"]:
         if text == "default":
-            sources += _default(options.kubernetes_version, downloads)
+            sources += _default_sources(options.kubernetes_version, downloads)
         else:
             sources.append(location := Location(text, options.kubernetes_version, downloads))
             for warning in location.warnings():
                 warn(warning)
-    sources.insert(1 + len(options.crds), OwnCrds(options.validation_aliases))
+    sources.insert(1 + len(options.crds), OwnCrdSource(options.validation_aliases))
     if any(isinstance(source, Location) and source.is_remote for source in sources):
-        _download(sources, _kinds(inputs, options), options.strict)
+        _prefetch(sources, _kinds(inputs, options), options.strict)
     return [Target(sources)]
 
 
-def _default(version: str, downloads: Downloads) -> list[Source]:
+def _default_sources(version: str, downloads: Downloader) -> list[Source]:
     api = builtin_api()
     release = api.version.rpartition(".")[0]
     if version == "master" or version.startswith(f"{release}."):
-        return [ApiSource(api, f"Kubernetes {release}")]
+        return [OpenApiSource(api, f"Kubernetes {release}")]
     # The registry has no schema for CRDs themselves.
-    return [ApiSource(api, only=frozenset({CRD.kind})), Location(REGISTRY, version, downloads)]
+    return [OpenApiSource(api, only=frozenset({CRD.kind})), Location(REGISTRY, version, downloads)]
 
 
-def _download(sources: Sequence[Source], kinds: Sequence[GroupVersionKind], strict: bool) -> None:
-    """Before the workers start, so that they do not each fetch the same schema."""
+def _prefetch(sources: Sequence[Source], kinds: Sequence[GroupVersionKind], strict: bool) -> None:
+    """Downloads the kinds' schemas before the workers start, so that each is fetched once."""
 
     def look_up(kind: GroupVersionKind) -> None:
-        with contextlib.suppress(SourceFailure):
+        with contextlib.suppress(SchemaSourceError):
             any(source.find(kind, strict, []) for source in sources)
 
-    with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as threads:
+    with ThreadPoolExecutor(_MAX_CONCURRENT_DOWNLOADS) as threads:
         list(threads.map(look_up, kinds))
 
 
-def _clusters(options: Options, inputs: Sequence[Input], warn: Warn) -> list[Target]:
+def _cluster_targets(options: Options, inputs: Sequence[Input], warn: Warn) -> list[Target]:
     # Imported late: the client takes longer to load than most runs do.
     from fleettui.validate.sources.clusters import read_clusters
 
     if options.crds or options.schema_locations or options.kubernetes_version != "master":
         warn("a cluster's own schemas replace --crd, -schema-location and -kubernetes-version")
-    kinds, crds = _kinds(inputs, options), Crds.among(inputs)
+    kinds, crds = _kinds(inputs, options), CrdSource.among(inputs)
     clusters = read_clusters(options, kinds, warn)
     for kind in kinds:
         if kind in crds and (lacking := [one.name for one in clusters if one.lacks(kind)]):
@@ -76,7 +76,7 @@ def _clusters(options: Options, inputs: Sequence[Input], warn: Warn) -> list[Tar
 
 
 def _kinds(inputs: Sequence[Input], options: Options) -> list[GroupVersionKind]:
-    pieces = (piece for piece in inputs if isinstance(piece, Piece))
+    pieces = (piece for piece in inputs if isinstance(piece, DocumentText))
     kinds = {GroupVersionKind.of(obj) for piece in pieces for obj in readable_resources(piece)}
     unchecked = options.skip | options.reject
     return [
