@@ -1,45 +1,47 @@
-"""What runs in each demo cluster when nothing is wrong."""
+"""The healthy baseline: the nodes and workloads of each demo cluster when nothing is wrong."""
 
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from fleettui.demo.profiles import DASHBOARDS
-from fleettui.demo.schedule import CYCLE
-from fleettui.demo.world.capacity import add_autoscaler, add_disruption_budget
-from fleettui.demo.world.daemonsets import DaemonSet
-from fleettui.demo.world.deployments import Deployment
-from fleettui.demo.world.extensions import add_extensions
-from fleettui.demo.world.jobs import CronJob
-from fleettui.demo.world.nodes import add_node, report_ready
-from fleettui.demo.world.operators import (
+from fleettui.demo.controllers.capacity import add_autoscaler, add_disruption_budget
+from fleettui.demo.controllers.cluster import DAY, HOUR, DemoCluster
+from fleettui.demo.controllers.daemonsets import DaemonSet
+from fleettui.demo.controllers.deployments import Deployment
+from fleettui.demo.controllers.extensions import add_extensions
+from fleettui.demo.controllers.jobs import CronJob
+from fleettui.demo.controllers.nodes import add_node, report_ready
+from fleettui.demo.controllers.operators import (
     Certificate,
     Database,
     ValidatingPolicy,
     add_cluster_policy,
     add_kustomization,
 )
-from fleettui.demo.world.pods import REGISTRY, container, pod_template
-from fleettui.demo.world.services import add_ingress, add_service
-from fleettui.demo.world.site import DAY, HOUR, Site
-from fleettui.demo.world.statefulsets import StatefulSet
-from fleettui.demo.world.volumes import storage_class
-from fleettui.demo.world.workloads import Workload
+from fleettui.demo.controllers.pods import REGISTRY, container, pod_template
+from fleettui.demo.controllers.services import add_ingress, add_service
+from fleettui.demo.controllers.statefulsets import StatefulSet
+from fleettui.demo.controllers.volumes import storage_class
+from fleettui.demo.controllers.workloads import Workload
+from fleettui.demo.profiles import DASHBOARDS
+from fleettui.demo.schedule import CYCLE
 from fleettui.model.objects import Object
 
 
-class Layout(NamedTuple):
+class ClusterLayout(NamedTuple):
+    """The region and the size of one demo cluster."""
+
     region: str
     workers: int
-    most_replicas: int
+    max_replicas: int
 
 
 CLUSTERS = {
-    "prod-eu": Layout("eu-west-1", workers=8, most_replicas=6),
-    "prod-us": Layout("us-east-1", workers=8, most_replicas=6),
-    "prod-ap": Layout("ap-south-1", workers=6, most_replicas=6),
-    "staging": Layout("eu-west-1", workers=4, most_replicas=2),
-    "dev": Layout("eu-west-1", workers=3, most_replicas=2),
-    "edge-1": Layout("eu-north-1", workers=2, most_replicas=1),
+    "prod-eu": ClusterLayout("eu-west-1", workers=8, max_replicas=6),
+    "prod-us": ClusterLayout("us-east-1", workers=8, max_replicas=6),
+    "prod-ap": ClusterLayout("ap-south-1", workers=6, max_replicas=6),
+    "staging": ClusterLayout("eu-west-1", workers=4, max_replicas=2),
+    "dev": ClusterLayout("eu-west-1", workers=3, max_replicas=2),
+    "edge-1": ClusterLayout("eu-north-1", workers=2, max_replicas=1),
 }
 
 # One CronJob runs twice in each cycle, first at this second. An incident plays its runs.
@@ -78,67 +80,69 @@ _DAEMON_SETS = ("kube-system/cilium", "monitoring/node-exporter", "monitoring/fl
 _DAILY_JOBS = ("data/backup", "analytics/rollup", "shop/sitemap")
 
 
-def build(site: Site, layout: Layout) -> None:
-    with site.earlier(site.random.randrange(200, 400) * DAY):
-        _add_platform(site)
-    add_nodes(site, layout)
+def build_baseline(cluster: DemoCluster, layout: ClusterLayout) -> None:
+    with cluster.backdated(cluster.random.randrange(200, 400) * DAY):
+        _add_platform(cluster)
+    add_nodes(cluster, layout)
     for namespace, apps in _DEPLOYMENTS.items():
         for app, replicas in apps.items():
-            add_deployment(site, namespace, app, min(replicas, layout.most_replicas))
+            add_deployment(cluster, namespace, app, min(replicas, layout.max_replicas))
     for path in _STATEFUL_SETS:
-        _add_stateful_set(site, path, min(3, layout.most_replicas))
+        _add_stateful_set(cluster, path, min(3, layout.max_replicas))
     for path in _DAEMON_SETS:
-        with site.earlier(_age(site, 10 * DAY, 40 * DAY)):
-            _start(DaemonSet(site, path, pod_template(path.partition("/")[2], "1.18.2", None)))
+        with cluster.backdated(_random_age(cluster, 10 * DAY, 40 * DAY)):
+            _start(DaemonSet(cluster, path, pod_template(path.partition("/")[2], "1.18.2", None)))
     for path in _DAILY_JOBS:
-        _add_daily_job(site, path)
-    if site.name == "staging":
-        _add_settlement_job(site)
+        _add_daily_job(cluster, path)
+    if cluster.name == "staging":
+        _add_settlement_job(cluster)
 
 
-def add_namespaces(site: Site, *names: str) -> None:
+def add_namespaces(cluster: DemoCluster, *names: str) -> None:
     for name in names:
         labels, status = {"kubernetes.io/metadata.name": name}, {"phase": "Active"}
-        site.put(site.new("v1", "Namespace", name, labels=labels, generation=None, status=status))
+        cluster.put(
+            cluster.new("v1", "Namespace", name, labels=labels, generation=None, status=status)
+        )
 
 
-def dashboards(site: Site) -> Object:
-    return site.new(*DASHBOARDS, generation=None, data={"fleet.json": "{}"})
+def dashboards(cluster: DemoCluster) -> Object:
+    return cluster.new(*DASHBOARDS, generation=None, data={"fleet.json": "{}"})
 
 
-def _add_platform(site: Site) -> None:
-    add_namespaces(site, "default", "data", *_DEPLOYMENTS)
-    site.put(storage_class(site, "standard"), dashboards(site))
-    add_extensions(site)
+def _add_platform(cluster: DemoCluster) -> None:
+    add_namespaces(cluster, "default", "data", *_DEPLOYMENTS)
+    cluster.put(storage_class(cluster, "standard"), dashboards(cluster))
+    add_extensions(cluster)
     for name in ("infrastructure", "policies", "monitoring", "apps"):
-        add_kustomization(site, name)
-    add_cluster_policy(site, "require-app-label", {"metadata": {"labels": {"app": "?*"}}})
-    add_cluster_policy(site, "no-latest-tag", {"spec": {"containers": [{"image": "!*:latest"}]}})
+        add_kustomization(cluster, name)
+    add_cluster_policy(cluster, "require-app-label", {"metadata": {"labels": {"app": "?*"}}})
+    add_cluster_policy(cluster, "no-latest-tag", {"spec": {"containers": [{"image": "!*:latest"}]}})
     trusted = f"object.spec.containers.all(c, c.image.startsWith('{REGISTRY}/'))"
-    ValidatingPolicy(site, "verify-images", trusted)
-    ValidatingPolicy(site, "no-host-network", "!object.spec.?hostNetwork.orValue(false)")
+    ValidatingPolicy(cluster, "verify-images", trusted)
+    ValidatingPolicy(cluster, "no-host-network", "!object.spec.?hostNetwork.orValue(false)")
     for name in ("orders", "catalog"):
-        Database(site, f"shop/{name}")
+        Database(cluster, f"shop/{name}")
 
 
-def add_nodes(site: Site, layout: Layout) -> None:
-    small = min(3, layout.most_replicas)
+def add_nodes(cluster: DemoCluster, layout: ClusterLayout) -> None:
+    small = min(3, layout.max_replicas)
     pools = ("general", "worker", layout.workers), ("data", "data", small), ("pci", "pci", small)
     for pool, prefix, count in pools:
         for number in range(1, count + 1):
-            with site.earlier(_age(site, 45 * DAY, 120 * DAY)):
-                add_node(site, f"{prefix}-{number}", pool, layout.region)
+            with cluster.backdated(_random_age(cluster, 45 * DAY, 120 * DAY)):
+                add_node(cluster, f"{prefix}-{number}", pool, layout.region)
             # The latest heartbeat, which for the dead node must precede its death.
-            with site.earlier(_age(site, 180, 290)):
-                report_ready(site, site.nodes[-1])
+            with cluster.backdated(_random_age(cluster, 180, 290)):
+                report_ready(cluster, cluster.nodes[-1])
 
 
-def add_deployment(site: Site, namespace: str, app: str, replicas: int) -> None:
+def add_deployment(cluster: DemoCluster, namespace: str, app: str, replicas: int) -> None:
     pool = "pci" if app == "checkout" or namespace == "payments" else "general"
     minor = 42 if app == "checkout" else 2 + sum(app.encode()) % 37
-    with site.earlier(_age(site, 100 * DAY, 190 * DAY)):
+    with cluster.backdated(_random_age(cluster, 100 * DAY, 190 * DAY)):
         template = pod_template(app, f"1.{minor - 2}", pool)
-        deployment = Deployment(site, f"{namespace}/{app}", template, replicas)
+        deployment = Deployment(cluster, f"{namespace}/{app}", template, replicas)
         add_service(deployment, external=app == "ingress-nginx")
         if replicas >= 3:
             add_disruption_budget(deployment)
@@ -147,56 +151,56 @@ def add_deployment(site: Site, namespace: str, app: str, replicas: int) -> None:
         if app in _PUBLIC:
             add_ingress(deployment)
     if app in _PUBLIC:
-        with site.earlier(_age(site, DAY, 50 * DAY)):
-            Certificate(site, f"{namespace}/{app}-tls", f"{app}.{site.name}.example.com")
-    with site.earlier(_age(site, 41 * DAY, 99 * DAY)):
+        with cluster.backdated(_random_age(cluster, DAY, 50 * DAY)):
+            Certificate(cluster, f"{namespace}/{app}-tls", f"{app}.{cluster.name}.example.com")
+    with cluster.backdated(_random_age(cluster, 41 * DAY, 99 * DAY)):
         deployment.set_tag(f"1.{minor - 1}")
-    with site.earlier(_age(site, HOUR, site.random.choice((1, 7, 40)) * DAY)):
+    with cluster.backdated(_random_age(cluster, HOUR, cluster.random.choice((1, 7, 40)) * DAY)):
         deployment.set_tag(f"1.{minor}")
         for _ in range(replicas):
             deployment.add_pod().schedule()
         _start(deployment)
 
 
-def _add_stateful_set(site: Site, path: str, replicas: int) -> None:
+def _add_stateful_set(cluster: DemoCluster, path: str, replicas: int) -> None:
     init = [container("wait-for-config", "config-loader:2.1.0")]
     template = pod_template(path.partition("/")[2], "4.1.0", "data", initContainers=init)
-    with site.earlier(_age(site, 10 * DAY, 40 * DAY)):
-        stateful_set = StatefulSet(site, path, template, replicas)
+    with cluster.backdated(_random_age(cluster, 10 * DAY, 40 * DAY)):
+        stateful_set = StatefulSet(cluster, path, template, replicas)
         add_service(stateful_set, headless=True)
         if replicas >= 3:
             add_disruption_budget(stateful_set)
         _start(stateful_set)
 
 
-def _add_daily_job(site: Site, path: str) -> None:
-    """It last ran a few hours ago, so that no run falls due for most of a day."""
-    since_last_run = site.random.randrange(60, 240) * 60 + site.now % 60
-    last_run = datetime.fromtimestamp(site.now - since_last_run, UTC)
-    with site.earlier(_age(site, 100 * DAY, 190 * DAY)):
-        cron_job = CronJob(site, path, f"{last_run.minute} {last_run.hour} * * *")
+def _add_daily_job(cluster: DemoCluster, path: str) -> None:
+    """Adds a CronJob that last ran a few hours ago, so that no run falls due for most of a day."""
+    since_last_run = cluster.random.randrange(60, 240) * 60 + cluster.now % 60
+    last_run = datetime.fromtimestamp(cluster.now - since_last_run, UTC)
+    with cluster.backdated(_random_age(cluster, 100 * DAY, 190 * DAY)):
+        cron_job = CronJob(cluster, path, f"{last_run.minute} {last_run.hour} * * *")
     for days in (2, 1, 0):
-        with site.earlier(since_last_run + days * DAY):
+        with cluster.backdated(since_last_run + days * DAY):
             pod = cron_job.start_job()
-            site.now += site.random.randrange(20, 300)
+            cluster.now += cluster.random.randrange(20, 300)
             cron_job.finish_job(pod, succeeded=True)
 
 
-def _add_settlement_job(site: Site) -> None:
-    with site.earlier(30 * DAY):
-        cron_job = CronJob(site, "payments/settlement", f"@every {SETTLEMENT_INTERVAL}s")
-    with site.earlier(SETTLEMENT_INTERVAL - FIRST_SETTLEMENT):
+def _add_settlement_job(cluster: DemoCluster) -> None:
+    with cluster.backdated(30 * DAY):
+        cron_job = CronJob(cluster, "payments/settlement", f"@every {SETTLEMENT_INTERVAL}s")
+    with cluster.backdated(SETTLEMENT_INTERVAL - FIRST_SETTLEMENT):
         pod = cron_job.start_job()
-        site.now += 7
+        cluster.now += 7
         cron_job.finish_job(pod, succeeded=True)
 
 
 def _start(workload: Workload) -> None:
-    workload.site.now += workload.site.random.randrange(3, 20)
+    workload.cluster.now += workload.cluster.random.randrange(3, 20)
     for pod in workload.pods:
         pod.start()
     workload.publish()
 
 
-def _age(site: Site, least: int, most: int) -> int:
-    return site.random.randrange(least, most)
+def _random_age(cluster: DemoCluster, minimum: int, maximum: int) -> int:
+    return cluster.random.randrange(minimum, maximum)

@@ -5,14 +5,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fleettui.demo.baseline import CLUSTERS, build
+from fleettui.demo.baseline import CLUSTERS, build_baseline
+from fleettui.demo.controllers.cluster import DemoCluster
+from fleettui.demo.controllers.logs import container_log
 from fleettui.demo.incidents import INCIDENTS
 from fleettui.demo.management import MANAGEMENT, build_management
 from fleettui.demo.node_health import add_node_health
 from fleettui.demo.schedule import Schedule
 from fleettui.demo.server import SimulatedFleet
-from fleettui.demo.world.logs import container_log
-from fleettui.demo.world.site import Site
 
 __all__ = ["MANAGEMENT", "demo_fleet", "populate"]
 
@@ -42,15 +42,15 @@ def demo_fleet() -> Iterator[SimulatedFleet]:
 
 def populate(fleet: SimulatedFleet, now: float) -> Schedule:
     """Adds the demo's clusters as they are at its start. Only the schedule moves them on."""
-    sites = {}
+    clusters = {}
     for name in (*CLUSTERS, MANAGEMENT):
-        cluster = fleet.add_cluster(name, history=_HISTORY)
-        cluster.logs = container_log
-        sites[name] = Site(cluster, int(now))
+        server = fleet.add_cluster(name, history=_HISTORY)
+        server.logs = container_log
+        clusters[name] = DemoCluster(server, int(now))
     for name, layout in CLUSTERS.items():
-        build(sites[name], layout)
-    build_management(sites[MANAGEMENT])
-    add_node_health(sites, sites[MANAGEMENT])
-    schedule = Schedule(INCIDENTS, sites, int(now))
+        build_baseline(clusters[name], layout)
+    build_management(clusters[MANAGEMENT])
+    add_node_health(clusters, clusters[MANAGEMENT])
+    schedule = Schedule(INCIDENTS, clusters, int(now))
     schedule.advance(now)
     return schedule

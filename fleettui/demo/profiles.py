@@ -1,4 +1,4 @@
-"""The demo's Sveltos profiles, and the marks that they leave on what they deploy."""
+"""The demo's Sveltos profiles, and the annotations that they leave on what they deploy."""
 
 from typing import NamedTuple
 
@@ -6,13 +6,18 @@ from fleettui.model.objects import Object
 
 
 class Resource(NamedTuple):
+    """A reference to an object that a profile applies."""
+
     api_version: str
     kind: str
     path: str  # NAME or NAMESPACE/NAME
 
 
 class Profile(NamedTuple):
-    """It installs a Helm chart into a namespace of its own name, or else applies `resources`."""
+    """A ClusterProfile in the demo.
+
+    It installs a Helm chart into a namespace of its own name, or else applies `resources`.
+    """
 
     name: str
     chart_version: str = ""
@@ -28,7 +33,14 @@ class Profile(NamedTuple):
 
 DASHBOARDS = Resource("v1", "ConfigMap", "monitoring/grafana-dashboards")
 
-_IN_A_CHART = ("Deployment", "Service", "Ingress", "PodDisruptionBudget", "Certificate", "Database")
+_CHART_KINDS = (
+    "Deployment",
+    "Service",
+    "Ingress",
+    "PodDisruptionBudget",
+    "Certificate",
+    "Database",
+)
 _POLICY_IS_READY = """\
 function evaluate()
   for _, condition in ipairs(obj.status.conditions or {}) do
@@ -98,10 +110,10 @@ _RELEASES = {profile.name for profile in PROFILES if profile.chart_version}
 _OWNERS = {(each.kind, each.path): p.name for p in PROFILES for each in p.resources}
 
 
-def marks(kind: str, path: str) -> dict[str, str]:
-    """The annotations that Helm or Sveltos would put on an object."""
+def tracking_annotations(kind: str, path: str) -> dict[str, str]:
+    """Returns the annotations that Helm or Sveltos would put on an object."""
     namespace = path.rpartition("/")[0]
-    if kind in _IN_A_CHART and namespace in _RELEASES:
+    if kind in _CHART_KINDS and namespace in _RELEASES:
         return {"meta.helm.sh/release-name": namespace, "meta.helm.sh/release-namespace": namespace}
     if owner := _OWNERS.get((kind, path)):
         return {

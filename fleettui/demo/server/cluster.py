@@ -7,24 +7,28 @@ from typing import Literal, NamedTuple
 
 from fleettui.demo.server.errors import ApiError
 from fleettui.demo.server.kinds import ServedKind
-from fleettui.demo.server.listing import Lister
+from fleettui.demo.server.listing import Paginator
+from fleettui.demo.server.notifier import Notifier
 from fleettui.demo.server.storage import Storage
-from fleettui.demo.server.wakeups import Wakeups
 from fleettui.model.objects import Object
 
 Outage = Literal["freeze", "down"] | None
 LogSource = Callable[[Object, str, bool], list[str]]  # pod, container, previous -> lines
 
-_MOST_REQUESTS = 2000
+_MAX_REQUESTS = 2000
 
 
 class LoggedRequest(NamedTuple):
+    """One request that a simulated cluster received."""
+
     method: str
     path: str  # without the cluster's prefix
     query: Mapping[str, str]
 
 
-class _Failure(NamedTuple):
+class _InjectedFailure(NamedTuple):
+    """The HTTP error that requests for one kind get, and which requests get it."""
+
     status: int
     verbs: frozenset[str]
     namespaces_allowed: frozenset[str]
@@ -32,7 +36,7 @@ class _Failure(NamedTuple):
 
 
 class SimulatedCluster:
-    """Any thread may change it while it is being served."""
+    """One cluster's simulated API server. Any thread may change it while it is being served."""
 
     def __init__(self, name: str, url: str, history: int) -> None:
         self.name = name
@@ -42,13 +46,13 @@ class SimulatedCluster:
         self.logs: LogSource = lambda pod, container, previous: []
 
         # The rest is for the server's own modules.
-        self.wakeups = Wakeups()
-        self.storage = Storage(name, history, self.wakeups)
-        self.lister = Lister(self.storage)
+        self.notifier = Notifier()
+        self.storage = Storage(name, history, self.notifier)
+        self.paginator = Paginator(self.storage)
         self.outage_mode: Outage = None
         self.watch_epoch = 0
-        self._failures: dict[str, _Failure] = {}
-        self._requests: deque[LoggedRequest] = deque(maxlen=_MOST_REQUESTS)
+        self._failures: dict[str, _InjectedFailure] = {}
+        self._requests: deque[LoggedRequest] = deque(maxlen=_MAX_REQUESTS)
 
     def put(self, obj: Object) -> None:
         """Creates or replaces an object, status included. An unchanged one makes no event.
@@ -68,7 +72,7 @@ class SimulatedCluster:
     def drop_watches(self) -> None:
         """Ends open watches cleanly. They can resume."""
         self.watch_epoch += 1
-        self.wakeups.ring()
+        self.notifier.notify()
 
     def fail(
         self,
@@ -80,10 +84,13 @@ class SimulatedCluster:
         retry_after: int | None = None,
     ) -> None:
         """Refuses requests for a kind, and ends the open watches that would now be refused."""
-        self._failures[plural] = _Failure(
-            HTTPStatus(status).value, frozenset(verbs), frozenset(namespaces_allowed), retry_after
+        self._failures[plural] = _InjectedFailure(
+            status=HTTPStatus(status).value,
+            verbs=frozenset(verbs),
+            namespaces_allowed=frozenset(namespaces_allowed),
+            retry_after=retry_after,
         )
-        self.wakeups.ring()
+        self.notifier.notify()
 
     def restore(self, plural: str) -> None:
         self._failures.pop(plural, None)
@@ -99,7 +106,7 @@ class SimulatedCluster:
         self.outage_mode = mode
         if mode == "down":
             self.watch_epoch += 1
-        self.wakeups.ring()
+        self.notifier.notify()
 
     @property
     def requests(self) -> list[LoggedRequest]:
@@ -109,7 +116,7 @@ class SimulatedCluster:
     def log_request(self, request: LoggedRequest) -> None:
         self._requests.append(request)
 
-    def refusal(self, kind: ServedKind, verb: str, namespace: str) -> ApiError | None:
+    def injected_error(self, kind: ServedKind, verb: str, namespace: str) -> ApiError | None:
         failure = self._failures.get(kind.plural)
         if not failure or verb not in failure.verbs or namespace in failure.namespaces_allowed:
             return None

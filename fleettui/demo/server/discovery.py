@@ -1,4 +1,4 @@
-"""Discovery documents, in the aggregated and the legacy form."""
+"""The simulated server's discovery documents, in the aggregated and the legacy form."""
 
 import re
 from collections.abc import Iterable
@@ -70,7 +70,7 @@ def legacy_resources(kinds: Iterable[ServedKind], group: str, version: str) -> O
 
 
 def _by_group(kinds: Iterable[ServedKind]) -> dict[str, Versions]:
-    """Each group's preferred version comes first."""
+    """Returns the kinds by group and version, with each group's preferred version first."""
     groups: dict[str, Versions] = {}
     for kind in sorted(kinds, key=lambda kind: _preference(kind.kind.version)):
         groups.setdefault(kind.kind.group, {}).setdefault(kind.kind.version, []).append(kind)

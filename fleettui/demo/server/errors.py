@@ -1,4 +1,4 @@
-"""Errors in the form that an API server gives them."""
+"""The simulated server's errors, in the form that an API server gives them."""
 
 from fleettui.model.objects import Object
 
@@ -16,6 +16,8 @@ _REASONS = {
 
 
 class ApiError(Exception):
+    """An error that is sent to the client as a Kubernetes Status."""
+
     def __init__(self, code: int, message: str, *, retry_after: int | None = None) -> None:
         super().__init__(message)
         self.code = code

@@ -1,4 +1,4 @@
-"""Serves simulated clusters on one loopback port, from a thread of their own."""
+"""The HTTP server that hosts simulated clusters on one loopback port, in a thread of its own."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from urllib.parse import quote
 from aiohttp import web
 
 from fleettui.demo.server.cluster import SimulatedCluster
-from fleettui.demo.server.routes import answer
+from fleettui.demo.server.routes import handle_request
 from fleettui.model.objects import Object
 
 _BACKLOG = 1024
@@ -23,7 +23,10 @@ _log.addHandler(logging.NullHandler())
 
 
 class SimulatedFleet:
-    """A context manager. Each cluster is at http://127.0.0.1:PORT/clusters/NAME."""
+    """A set of simulated clusters, which are served inside its `with` block.
+
+    Each cluster is at http://127.0.0.1:PORT/clusters/NAME.
+    """
 
     def __init__(self) -> None:
         self.clusters: dict[str, SimulatedCluster] = {}
@@ -43,7 +46,10 @@ class SimulatedFleet:
         self._thread.join()
 
     def add_cluster(self, name: str, *, history: int = 10_000) -> SimulatedCluster:
-        """`history` is how many changes to each kind a watch may be behind before it gets 410."""
+        """Adds a cluster with no objects, and returns it.
+
+        `history` is how many changes to each kind a watch may be behind before it gets 410.
+        """
         if not self._url:
             raise RuntimeError("enter the fleet's `with` block before adding clusters")
         if name in self.clusters:
@@ -53,7 +59,7 @@ class SimulatedFleet:
         return self.clusters[name]
 
     def kubeconfig(self) -> Object:
-        """One context for each cluster, with the first as the current one."""
+        """Returns a kubeconfig with one context for each cluster, the first as the current one."""
         clusters = list(self.clusters.values())
         return {
             "apiVersion": "v1",
@@ -76,7 +82,10 @@ class SimulatedFleet:
             lambda _, context: _log.error(context["message"], exc_info=context.get("exception"))
         )
         server = web.Server(
-            partial(answer, self.clusters), handler_cancellation=True, access_log=None, logger=_log
+            partial(handle_request, self.clusters),
+            handler_cancellation=True,
+            access_log=None,
+            logger=_log,
         )
         runner = web.ServerRunner(server, shutdown_timeout=0.01)
         await runner.setup()

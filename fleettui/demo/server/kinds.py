@@ -53,7 +53,11 @@ def _built_in(row: str) -> ServedKind:
     group, _, version = api_version.rpartition("/")
     short_names, subresources = (() if words == "-" else tuple(words.split(",")) for words in lists)
     return ServedKind(
-        GroupVersionKind(group, version, kind), plural, scope == "ns", short_names, subresources
+        kind=GroupVersionKind(group, version, kind),
+        plural=plural,
+        namespaced=scope == "ns",
+        short_names=short_names,
+        subresources=subresources,
     )
 
 

@@ -1,4 +1,4 @@
-"""Lists, whole or in pages of one snapshot."""
+"""The simulated server's list responses, whole or in pages of one snapshot."""
 
 import itertools
 import time
@@ -8,23 +8,28 @@ from msgspec import json
 
 from fleettui.demo.server.errors import ApiError
 from fleettui.demo.server.query import Query
-from fleettui.demo.server.records import Record, head_of
+from fleettui.demo.server.records import StoredObject, type_meta_prefix
 from fleettui.demo.server.storage import Collection, Storage
 from fleettui.model.objects import Object
 
 _SNAPSHOT_LIFETIME = 300.0
-_MOST_SNAPSHOTS = 256
+_MAX_SNAPSHOTS = 256
 
 
 class _Snapshot(NamedTuple):
+    """The objects of a list at one resource version, kept for its further pages."""
+
     collection: Collection
-    records: list[Record]
+    records: list[StoredObject]
     version: int
     expires: float
 
 
-class Lister:
-    """Used on the server's event loop only."""
+class Paginator:
+    """The producer of list pages and continue tokens.
+
+    It is used on the server's event loop only.
+    """
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
@@ -56,7 +61,7 @@ class Lister:
         if (
             snapshot is None
             or snapshot.collection is not collection
-            or snapshot.version < collection.remembered_from
+            or snapshot.version < collection.oldest_version
         ):
             raise ApiError(410, "the continue parameter is too old: start a new list")
         return number, start, snapshot
@@ -64,13 +69,19 @@ class Lister:
     def _drop_old_snapshots(self) -> None:
         now = time.monotonic()
         for number, snapshot in list(self._snapshots.items()):
-            if snapshot.expires < now or len(self._snapshots) > _MOST_SNAPSHOTS:
+            if snapshot.expires < now or len(self._snapshots) > _MAX_SNAPSHOTS:
                 del self._snapshots[number]
 
 
-def _encode(query: Query, metadata: Object, records: list[Record]) -> bytes:
+def _encode(query: Query, metadata: Object, records: list[StoredObject]) -> bytes:
     kind = query.kind.kind
-    head = head_of(kind)
-    items = [record.typed(head) if query.kind.custom else record.body for record in records]
-    list_head = head_of(kind._replace(kind=f"{kind.kind}List"))
-    return b'%b"metadata":%b,"items":[%b]}\n' % (list_head, json.encode(metadata), b",".join(items))
+    type_meta = type_meta_prefix(kind)
+    items = [
+        record.with_type_meta(type_meta) if query.kind.custom else record.body for record in records
+    ]
+    list_type_meta = type_meta_prefix(kind._replace(kind=f"{kind.kind}List"))
+    return b'%b"metadata":%b,"items":[%b]}\n' % (
+        list_type_meta,
+        json.encode(metadata),
+        b",".join(items),
+    )

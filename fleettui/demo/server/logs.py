@@ -1,4 +1,4 @@
-"""A pod's log subresource, with the refusals that a kubelet gives."""
+"""A pod's log subresource, with the errors that a kubelet gives."""
 
 from fleettui.demo.server.cluster import LogSource
 from fleettui.demo.server.errors import ApiError
@@ -9,7 +9,12 @@ from fleettui.model.objects import Object, mappings_at, text_at, value_at
 def read_log(source: LogSource, pod: Object, query: Query) -> str:
     container, previous = _container(pod, query), query.flag("previous")
     status = next(
-        (each for each in _both(pod, "status", "Statuses") if each.get("name") == container), {}
+        (
+            each
+            for each in _container_entries(pod, "status", "Statuses")
+            if each.get("name") == container
+        ),
+        {},
     )
     ran_before = value_at(status, "lastState", "terminated") is not None
     where = f'container "{container}" in pod "{text_at(pod, "metadata", "name")}"'
@@ -26,7 +31,7 @@ def read_log(source: LogSource, pod: Object, query: Query) -> str:
 def _container(pod: Object, query: Query) -> str:
     pod_name = text_at(pod, "metadata", "name")
     if name := query.parameters.get("container"):
-        if all(each.get("name") != name for each in _both(pod, "spec", "s")):
+        if all(each.get("name") != name for each in _container_entries(pod, "spec", "s")):
             raise ApiError(400, f"container {name} is not valid for pod {pod_name}")
         return name
     containers = mappings_at(pod, "spec", "containers")
@@ -35,7 +40,7 @@ def _container(pod: Object, query: Query) -> str:
     return text_at(containers[0], "name")
 
 
-def _both(pod: Object, section: str, suffix: str) -> list[Object]:
-    """The entries for init containers and for ordinary ones."""
+def _container_entries(pod: Object, section: str, suffix: str) -> list[Object]:
+    """Returns the entries for init containers and for ordinary ones."""
     init = mappings_at(pod, section, f"initContainer{suffix}")
     return init + mappings_at(pod, section, f"container{suffix}")

@@ -1,4 +1,4 @@
-"""What a request for objects asks for."""
+"""The query parameters of a list, watch or get request."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Self
 
 from fleettui.demo.server.errors import ApiError
 from fleettui.demo.server.kinds import ServedKind
-from fleettui.demo.server.records import EXTRA_FIELDS, NAME_FIELDS, Record
+from fleettui.demo.server.records import EXTRA_FIELDS, NAME_FIELDS, StoredObject
 from fleettui.model.errors import InputError
 from fleettui.model.selectors import Selector
 
@@ -16,6 +16,8 @@ _FIELD_TERM = re.compile(r"([^=!]+)(!=|==?)(.*)")
 
 @dataclass(frozen=True, slots=True)
 class Query:
+    """A parsed request for objects: their kind, namespace, selectors and other parameters."""
+
     kind: ServedKind
     namespace: str
     parameters: Mapping[str, str]
@@ -30,16 +32,18 @@ class Query:
             raise ApiError(400, str(error)) from None
         terms = filter(None, parameters.get("fieldSelector", "").split(","))
         fields = tuple(_field_term(kind, term) for term in terms)
-        return cls(kind, namespace, parameters, labels, fields)
+        return cls(
+            kind=kind, namespace=namespace, parameters=parameters, labels=labels, fields=fields
+        )
 
-    def matches(self, record: Record) -> bool:
+    def matches(self, record: StoredObject) -> bool:
         return (
             self.namespace in ("", record.namespace)
             and self.labels.matches(record.labels)
             and all((record.fields[path] == value) == equal for path, value, equal in self.fields)
         )
 
-    def select(self, records: list[Record]) -> list[Record]:
+    def select(self, records: list[StoredObject]) -> list[StoredObject]:
         if self.namespace or self.labels or self.fields:
             return list(filter(self.matches, records))
         return records
@@ -48,7 +52,7 @@ class Query:
         return self.parameters.get(name, "0").lower() not in ("0", "false")
 
     def number(self, name: str) -> int:
-        """Zero when absent."""
+        """Returns a parameter as a whole number, or zero when it is absent."""
         text = self.parameters.get(name) or "0"
         if not re.fullmatch("[0-9]{1,18}", text):
             raise ApiError(400, f"{name}: {text!r} is not a whole number")

@@ -1,9 +1,9 @@
-"""An object as it is stored: encoded once, beside the few fields that selectors read."""
+"""The form in which the simulated server stores an object."""
 
 from collections.abc import Mapping
 from typing import Self
 
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
 from fleettui.model.objects import GroupVersionKind, Object, labels_of, name_of, text_at
 
@@ -22,7 +22,9 @@ EXTRA_FIELDS = {
 }
 
 
-class Record(Struct, frozen=True, gc=False):
+class StoredObject(Struct, frozen=True, gc=False):
+    """An object encoded once as JSON, beside the few fields that selectors read."""
+
     namespace: str
     name: str
     labels: Mapping[str, str]
@@ -40,15 +42,16 @@ class Record(Struct, frozen=True, gc=False):
         content: Object = json.decode(self.body)
         return content
 
-    def typed(self, head: bytes) -> bytes:
-        """The whole object, given the result of `head_of`."""
-        return head + self.body[1:]
+    def with_type_meta(self, type_meta: bytes) -> bytes:
+        """Returns the whole object as JSON, given the result of `type_meta_prefix`."""
+        return type_meta + self.body[1:]
 
     def at_version(self, version: int) -> Self:
         content = self.content()
         content["metadata"]["resourceVersion"] = str(version)
-        return type(self)(self.namespace, self.name, self.labels, self.fields, json.encode(content))
+        return structs.replace(self, body=json.encode(content))
 
 
-def head_of(kind: GroupVersionKind) -> bytes:
+def type_meta_prefix(kind: GroupVersionKind) -> bytes:
+    """Returns the start of a JSON object, up to the comma after `kind` and `apiVersion`."""
     return json.encode({"kind": kind.kind, "apiVersion": kind.api_version})[:-1] + b","

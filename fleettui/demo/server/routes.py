@@ -1,4 +1,4 @@
-"""Turns an HTTP request into the answer that an API server would give."""
+"""The request handlers, which answer as an API server would."""
 
 from collections.abc import Mapping
 from contextlib import aclosing
@@ -11,7 +11,7 @@ from fleettui.demo.server.cluster import LoggedRequest, SimulatedCluster
 from fleettui.demo.server.errors import ApiError, no_such_path
 from fleettui.demo.server.logs import read_log
 from fleettui.demo.server.query import Query
-from fleettui.demo.server.records import head_of
+from fleettui.demo.server.records import type_meta_prefix
 from fleettui.demo.server.storage import Collection
 from fleettui.demo.server.watching import Watch
 
@@ -19,13 +19,13 @@ _JSON = "application/json"
 _DOWN_PAGE = "<html><body><h1>503 Service Unavailable</h1>No backend is up.</body></html>\n"
 
 
-async def answer(
+async def handle_request(
     clusters: Mapping[str, SimulatedCluster], request: web.BaseRequest
 ) -> web.StreamResponse:
     try:
         match [part for part in request.url.parts[1:] if part]:
             case ["clusters", name, *path] if name in clusters:
-                return await _answer_for(clusters[name], request, path)
+                return await _handle_cluster_request(clusters[name], request, path)
         raise no_such_path()
     except ApiError as error:
         response = _json(json.encode(error.status()), status=error.code)
@@ -34,13 +34,13 @@ async def answer(
         return response
 
 
-async def _answer_for(
+async def _handle_cluster_request(
     cluster: SimulatedCluster, request: web.BaseRequest, path: list[str]
 ) -> web.StreamResponse:
     cluster.log_request(LoggedRequest(request.method, "/" + "/".join(path), dict(request.query)))
-    with cluster.wakeups.listen() as bell:
+    with cluster.notifier.listen() as listener:
         while cluster.outage_mode == "freeze":
-            await bell.wait()
+            await listener.wait()
     if cluster.outage_mode == "down":
         return web.Response(status=503, text=_DOWN_PAGE, content_type="text/html")
     if request.method != "GET":
@@ -53,9 +53,13 @@ async def _answer_for(
         case ["api" | "apis" as root]:
             return _groups(cluster, request, core=root == "api")
         case ["api", version, *rest]:
-            return await _in_group(cluster, request, "", version, rest)
+            return await _handle_group_request(
+                cluster, request, group="", version=version, path=rest
+            )
         case ["apis", group, version, *rest]:
-            return await _in_group(cluster, request, group, version, rest)
+            return await _handle_group_request(
+                cluster, request, group=group, version=version, path=rest
+            )
     raise no_such_path()
 
 
@@ -68,7 +72,7 @@ def _groups(cluster: SimulatedCluster, request: web.BaseRequest, *, core: bool) 
     return _json(json.encode(discovery.legacy(kinds, core=core)))
 
 
-async def _in_group(
+async def _handle_group_request(
     cluster: SimulatedCluster, request: web.BaseRequest, group: str, version: str, path: list[str]
 ) -> web.StreamResponse:
     if not path:
@@ -83,12 +87,12 @@ async def _in_group(
         raise no_such_path()
     query = Query.parse(kind, namespace, request.query)
     verb = "get" if rest else "watch" if query.flag("watch") else "list"
-    if refusal := cluster.refusal(kind, verb, namespace):
-        raise refusal
+    if injected_error := cluster.injected_error(kind, verb, namespace):
+        raise injected_error
     if verb == "get":
-        return _get(cluster, collection, query, rest[0], "/".join(rest[1:]))
+        return _get(cluster, collection, query, name=rest[0], subresource="/".join(rest[1:]))
     if verb == "list":
-        return _json(cluster.lister.page(collection, query))
+        return _json(cluster.paginator.page(collection, query))
     return await _stream(request, Watch(cluster, collection, query))
 
 
@@ -102,7 +106,7 @@ def _get(
         raise ApiError(404, f'{query.kind.full_name} "{name}" not found')
     if subresource == "log":
         return web.Response(text=read_log(cluster.logs, record.content(), query))
-    return _json(record.typed(head_of(query.kind.kind)))
+    return _json(record.with_type_meta(type_meta_prefix(query.kind.kind)))
 
 
 async def _stream(request: web.BaseRequest, watch: Watch) -> web.StreamResponse:

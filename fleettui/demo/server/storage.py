@@ -1,4 +1,4 @@
-"""One cluster's objects and their recent history. Safe to use from any thread."""
+"""The simulated server's storage, which stands in for etcd."""
 
 import threading
 import time
@@ -12,16 +12,18 @@ from msgspec import json
 
 from fleettui.demo.server.errors import ApiError, no_such_path
 from fleettui.demo.server.kinds import BUILT_IN_KINDS, CRD, ServedKind, kinds_defined_by
-from fleettui.demo.server.records import Record
-from fleettui.demo.server.wakeups import Wakeups
+from fleettui.demo.server.notifier import Notifier
+from fleettui.demo.server.records import StoredObject
 from fleettui.model.objects import GroupKind, GroupVersionKind, Object, name_of, text_at
 from fleettui.model.times import format_instant
 
 
 class Change(NamedTuple):
+    """One write to an object: its resource version, and the object before and after."""
+
     version: int
-    before: Record | None
-    after: Record | None
+    before: StoredObject | None
+    after: StoredObject | None
 
 
 @dataclass(eq=False, slots=True)
@@ -29,16 +31,18 @@ class Collection:
     """The objects of one kind, whatever version they are read in."""
 
     served: list[ServedKind]
-    remembered_from: int = 0
-    records: dict[tuple[str, str], Record] = field(default_factory=dict)
+    oldest_version: int = 0
+    records: dict[tuple[str, str], StoredObject] = field(default_factory=dict)
     history: deque[Change] = field(default_factory=deque)
 
 
 class Storage:
-    def __init__(self, cluster_name: str, history: int, wakeups: Wakeups) -> None:
+    """One cluster's objects and their recent history. It is safe to use from any thread."""
+
+    def __init__(self, cluster_name: str, history: int, notifier: Notifier) -> None:
         self._cluster_name = cluster_name
         self._history_limit = history
-        self._wakeups = wakeups
+        self._notifier = notifier
         self._lock = threading.Lock()
         self._version = 1
         self._collections = {kind.kind.group_kind: Collection([kind]) for kind in BUILT_IN_KINDS}
@@ -57,7 +61,7 @@ class Storage:
             if before and json.encode(content) == before.body:
                 return
             content["metadata"]["resourceVersion"] = str(self._version + 1)
-            self._record(collection, key, Record.of(kind.kind, content))
+            self._record(collection, key, StoredObject.of(kind.kind, content))
             if defined is not None:
                 self._serve(_kind_defined_by(obj), defined)
 
@@ -68,7 +72,7 @@ class Storage:
             if collection is None or record is None:
                 return
             if GroupVersionKind.of(obj).group_kind == CRD:
-                self._withdraw(_kind_defined_by(record.content()))
+                self._stop_serving(_kind_defined_by(record.content()))
             self._record(collection, name_of(obj), None)
 
     def compact(self) -> None:
@@ -77,8 +81,8 @@ class Storage:
             self._version += 1
             for collection in self._collections.values():
                 collection.history.clear()
-                collection.remembered_from = self._version
-        self._wakeups.ring()
+                collection.oldest_version = self._version
+        self._notifier.notify()
 
     def kinds(self) -> list[ServedKind]:
         with self._lock:
@@ -92,15 +96,15 @@ class Storage:
                         return kind, collection
         raise no_such_path()
 
-    def snapshot(self, collection: Collection) -> tuple[list[Record], int]:
-        """The objects in order of namespace and name, and the version that they are of."""
+    def snapshot(self, collection: Collection) -> tuple[list[StoredObject], int]:
+        """Returns the objects in order of namespace and name, and their resource version."""
         with self._lock:
             return [collection.records[key] for key in sorted(collection.records)], self._version
 
     def changes_since(self, collection: Collection, version: int) -> tuple[list[Change], int]:
-        """What happened after a version, and the version to ask from next."""
+        """Returns the changes after a resource version, and the version to ask from next."""
         with self._lock:
-            if version < (oldest := collection.remembered_from):
+            if version < (oldest := collection.oldest_version):
                 raise ApiError(410, f"too old resource version: {version} ({oldest})")
             if version > self._version:
                 message = f"Too large resource version: {version}, current: {self._version}"
@@ -133,7 +137,9 @@ class Storage:
         content = {key: value for key, value in obj.items() if key not in ("kind", "apiVersion")}
         return content | {"metadata": metadata}
 
-    def _record(self, collection: Collection, key: tuple[str, str], after: Record | None) -> None:
+    def _record(
+        self, collection: Collection, key: tuple[str, str], after: StoredObject | None
+    ) -> None:
         self._version += 1
         collection.history.append(Change(self._version, collection.records.get(key), after))
         if after is None:
@@ -141,20 +147,20 @@ class Storage:
         else:
             collection.records[key] = after
         if len(collection.history) > self._history_limit:
-            collection.remembered_from = collection.history.popleft().version
-        self._wakeups.ring(collection)
+            collection.oldest_version = collection.history.popleft().version
+        self._notifier.notify(collection)
 
     def _serve(self, group_kind: GroupKind, served: list[ServedKind]) -> None:
         collection = self._collections.setdefault(group_kind, Collection([], self._version))
         collection.served = served
-        self._wakeups.ring(collection)
+        self._notifier.notify(collection)
 
-    def _withdraw(self, group_kind: GroupKind) -> None:
+    def _stop_serving(self, group_kind: GroupKind) -> None:
         if collection := self._collections.pop(group_kind, None):
             for key in list(collection.records):
                 self._record(collection, key, None)
             collection.served = []
-            self._wakeups.ring(collection)
+            self._notifier.notify(collection)
 
 
 def _kind_defined_by(crd: Object) -> GroupKind:

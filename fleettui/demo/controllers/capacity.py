@@ -1,6 +1,6 @@
-"""Autoscalers and disruption budgets, which follow a workload's pods."""
+"""Simulated autoscalers and disruption budgets, which follow a workload's pods."""
 
-from fleettui.demo.world.workloads import Workload
+from fleettui.demo.controllers.workloads import Workload
 from fleettui.model.objects import Object
 
 _TARGET_UTILIZATION = 70
@@ -14,7 +14,7 @@ _WITHIN_RANGE = "DesiredWithinRange", "the desired count is within the acceptabl
 
 
 def add_autoscaler(workload: Workload) -> None:
-    site = workload.site
+    cluster = workload.cluster
     target = {"type": "Utilization", "averageUtilization": _TARGET_UTILIZATION}
     spec = {
         "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": workload.name},
@@ -22,15 +22,15 @@ def add_autoscaler(workload: Workload) -> None:
         "maxReplicas": 20,
         "metrics": [{"type": "Resource", "resource": {"name": "cpu", "target": target}}],
     }
-    used = _TARGET_UTILIZATION - site.random.randrange(1, 7)
+    used = _TARGET_UTILIZATION - cluster.random.randrange(1, 7)
     current = {"averageUtilization": used, "averageValue": f"{used * 250 // 100}m"}
     status: Object = {
         "currentMetrics": [{"type": "Resource", "resource": {"name": "cpu", "current": current}}]
     }
-    site.set_condition(status, "AbleToScale", True, *_ABLE_TO_SCALE)
-    site.set_condition(status, "ScalingActive", True, *_METRIC_FOUND)
-    site.set_condition(status, "ScalingLimited", False, *_WITHIN_RANGE)
-    autoscaler = site.new(
+    cluster.set_condition(status, "AbleToScale", True, *_ABLE_TO_SCALE)
+    cluster.set_condition(status, "ScalingActive", True, *_METRIC_FOUND)
+    cluster.set_condition(status, "ScalingLimited", False, *_WITHIN_RANGE)
+    autoscaler = cluster.new(
         "autoscaling/v2",
         "HorizontalPodAutoscaler",
         workload.path,
@@ -44,21 +44,23 @@ def add_autoscaler(workload: Workload) -> None:
         before = status.get("desiredReplicas", wanted)
         why = _ABLE_TO_SCALE
         if wanted != before:
-            status["lastScaleTime"] = site.timestamp
+            status["lastScaleTime"] = cluster.timestamp
             rescaled = f"the HPA controller was able to update the target scale to {wanted}"
             why = "SucceededRescale", rescaled
-        site.set_condition(status, "AbleToScale", True, *why)
+        cluster.set_condition(status, "AbleToScale", True, *why)
         status.update(currentReplicas=before, desiredReplicas=wanted)
-        site.put(autoscaler)
+        cluster.put(autoscaler)
 
-    workload.followers.append(follow_replicas)
+    workload.on_publish.append(follow_replicas)
 
 
 def add_disruption_budget(workload: Workload) -> None:
-    site = workload.site
+    cluster = workload.cluster
     spec = {"maxUnavailable": "34%", "selector": {"matchLabels": workload.labels}}
     status: Object = {"observedGeneration": 1}
-    budget = site.new("policy/v1", "PodDisruptionBudget", workload.path, spec=spec, status=status)
+    budget = cluster.new(
+        "policy/v1", "PodDisruptionBudget", workload.path, spec=spec, status=status
+    )
 
     def follow_pods() -> None:
         expected = workload.spec["replicas"]
@@ -71,8 +73,8 @@ def add_disruption_budget(workload: Workload) -> None:
             expectedPods=expected,
         )
         reason = "SufficientPods" if allowed else "InsufficientPods"
-        condition = site.set_condition(status, "DisruptionAllowed", allowed > 0, reason)
+        condition = cluster.set_condition(status, "DisruptionAllowed", allowed > 0, reason)
         condition.update(message="", observedGeneration=1)
-        site.put(budget)
+        cluster.put(budget)
 
-    workload.followers.append(follow_pods)
+    workload.on_publish.append(follow_pods)

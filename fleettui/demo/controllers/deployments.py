@@ -1,10 +1,10 @@
-"""Deployments and their ReplicaSets."""
+"""The simulated Deployment and ReplicaSet controllers."""
 
 from copy import deepcopy
 
-from fleettui.demo.world.pods import Pod
-from fleettui.demo.world.site import Site, present
-from fleettui.demo.world.workloads import Workload, with_labels
+from fleettui.demo.controllers.cluster import DemoCluster, omit_empty
+from fleettui.demo.controllers.pods import Pod
+from fleettui.demo.controllers.workloads import Workload, with_labels
 from fleettui.model.objects import Object, name_of
 
 _REVISION = "deployment.kubernetes.io/revision"
@@ -12,9 +12,11 @@ _OLD_REPLICA_SETS = 2
 
 
 class Deployment(Workload):
-    def __init__(self, site: Site, path: str, template: Object, replicas: int) -> None:
+    """A simulated Deployment, with its ReplicaSets and their pods."""
+
+    def __init__(self, cluster: DemoCluster, path: str, template: Object, replicas: int) -> None:
         super().__init__(
-            site,
+            cluster,
             "Deployment",
             path,
             template,
@@ -52,8 +54,8 @@ class Deployment(Workload):
 
     def add_pod(self) -> Pod:
         owner = self._replica_sets[-1]
-        name = f"{name_of(owner)[1]}-{self.site.suffix()}"
-        self.pods.append(Pod(self.site, owner, name, owner["spec"]["template"]))
+        name = f"{name_of(owner)[1]}-{self.cluster.suffix()}"
+        self.pods.append(Pod(self.cluster, owner, name, owner["spec"]["template"]))
         self._note_progress()
         return self.pods[-1]
 
@@ -61,10 +63,13 @@ class Deployment(Workload):
         self._progress(False, "ProgressDeadlineExceeded", "has timed out progressing")
 
     def remove(self) -> None:
-        self.site.delete(self.obj, *self._replica_sets, *(pod.obj for pod in self.pods))
+        self.cluster.delete(self.obj, *self._replica_sets, *(pod.obj for pod in self.pods))
 
     def _start_rollout(self) -> None:
-        """A rollback takes up the ReplicaSet that already has the template."""
+        """Starts a new revision.
+
+        A rollback takes up the ReplicaSet that already has the template.
+        """
         known = [each for each in self._replica_sets if _image_of(each) == self.image]
         current = known[0] if known else self._new_replica_set()
         self._replica_sets = [each for each in self._replica_sets if each is not current]
@@ -76,12 +81,12 @@ class Deployment(Workload):
         self._note_progress()
 
     def _new_replica_set(self) -> Object:
-        digest = self.site.suffix(10)
+        digest = self.cluster.suffix(10)
         template = with_labels(self.spec["template"], {"pod-template-hash": digest})
         labels = template["metadata"]["labels"]
         spec = {"selector": {"matchLabels": labels}, "template": template}
         path = f"{self.path}-{digest}"
-        return self.site.new(
+        return self.cluster.new(
             "apps/v1", "ReplicaSet", path, labels=labels, owner=self.obj, spec=spec
         )
 
@@ -91,11 +96,11 @@ class Deployment(Workload):
             self._rolling = False
             self._progress(True, "NewReplicaSetAvailable", "has successfully progressed")
             while len(self._replica_sets) > _OLD_REPLICA_SETS + 1:
-                self.site.delete(self._replica_sets.pop(0))
+                self.cluster.delete(self._replica_sets.pop(0))
         self._note_availability(ready >= wanted - wanted // 4)
         for replica_set in self._replica_sets:
             self._publish_replica_set(replica_set)
-        return self._conditions | present(
+        return self._conditions | omit_empty(
             replicas=len(self.pods),
             updatedReplicas=len(self.pods) - len(self.old_pods),
             readyReplicas=ready,
@@ -109,22 +114,24 @@ class Deployment(Workload):
         if replica_set["spec"].get("replicas", len(pods)) != len(pods):
             replica_set["metadata"]["generation"] += 1
         replica_set["spec"]["replicas"] = len(pods)
-        replica_set["status"] = {"replicas": len(pods)} | present(
+        replica_set["status"] = {"replicas": len(pods)} | omit_empty(
             fullyLabeledReplicas=len(pods),
             readyReplicas=ready,
             availableReplicas=ready,
             observedGeneration=replica_set["metadata"]["generation"],
         )
-        self.site.put(replica_set)
+        self.cluster.put(replica_set)
 
     def _note_progress(self) -> None:
         if self._rolling:
             self._progress(True, "ReplicaSetUpdated", "is progressing")
 
-    def _progress(self, holds: bool, reason: str, verb: str) -> None:
+    def _progress(self, value: bool, reason: str, verb: str) -> None:
         message = f'ReplicaSet "{name_of(self._replica_sets[-1])[1]}" {verb}.'
-        condition = self.site.set_condition(self._conditions, "Progressing", holds, reason, message)
-        condition["lastUpdateTime"] = self.site.timestamp
+        condition = self.cluster.set_condition(
+            self._conditions, "Progressing", value=value, reason=reason, message=message
+        )
+        condition["lastUpdateTime"] = self.cluster.timestamp
 
     def _note_availability(self, available: bool) -> None:
         why = (
@@ -132,7 +139,7 @@ class Deployment(Workload):
             if available
             else ("MinimumReplicasUnavailable", "Deployment does not have minimum availability.")
         )
-        condition = self.site.set_condition(self._conditions, "Available", available, *why)
+        condition = self.cluster.set_condition(self._conditions, "Available", available, *why)
         condition["lastUpdateTime"] = condition["lastTransitionTime"]
 
 

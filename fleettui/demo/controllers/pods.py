@@ -1,9 +1,9 @@
-"""A pod's life, as the scheduler and the kubelet report it."""
+"""The simulated life cycle of a pod, as the scheduler and the kubelet report it."""
 
 from hashlib import sha256
 
-from fleettui.demo.world.nodes import POOL_LABEL, reachable_nodes
-from fleettui.demo.world.site import Site
+from fleettui.demo.controllers.cluster import DemoCluster
+from fleettui.demo.controllers.nodes import POOL_LABEL, reachable_nodes
 from fleettui.model.objects import Object, name_of
 
 REGISTRY = "registry.example.com"
@@ -39,15 +39,18 @@ def pod_template(app: str, tag: str, pool: str | None = "general", **spec: objec
 
 
 class Pod:
-    """Has one container, and at most one init container. Its owner publishes it."""
+    """A simulated pod with one container, and at most one init container.
 
-    def __init__(self, site: Site, owner: Object, name: str, template: Object) -> None:
-        self._site = site
+    Its owner publishes it.
+    """
+
+    def __init__(self, cluster: DemoCluster, owner: Object, name: str, template: Object) -> None:
+        self._cluster = cluster
         self.name = name
         self.owner = owner
         self._spec = {"tolerations": _TOLERATIONS, **template["spec"]}
         self._status: Object = {"phase": "Pending", "qosClass": "Burstable"}
-        self.obj = site.new(
+        self.obj = cluster.new(
             "v1",
             "Pod",
             f"{name_of(owner)[0]}/{name}",
@@ -78,17 +81,20 @@ class Pod:
         current: Object = self._status[key][0]
         return current
 
-    def refuse_scheduling(self, message: str) -> None:
+    def mark_unschedulable(self, message: str) -> None:
         self._condition("PodScheduled", False, "Unschedulable", message)
-        self._site.warn(self.obj, "default-scheduler", "FailedScheduling", message)
+        self._cluster.warn(self.obj, "default-scheduler", "FailedScheduling", message)
 
     def schedule(self, node: Object | None = None) -> "Pod":
         pool = self._spec.get("nodeSelector", {}).get(POOL_LABEL)
-        node = node or self._site.random.choice(reachable_nodes(self._site, pool))
+        node = node or self._cluster.random.choice(reachable_nodes(self._cluster, pool))
         self._spec["nodeName"] = node["metadata"]["name"]
         address = node["status"]["addresses"][0]["address"]
         self._status.update(
-            hostIP=address, hostIPs=[{"ip": address}], startTime=self._site.timestamp, conditions=[]
+            hostIP=address,
+            hostIPs=[{"ip": address}],
+            startTime=self._cluster.timestamp,
+            conditions=[],
         )
         reason = "PodInitializing" if "initContainers" in self._spec else "ContainerCreating"
         for section in ("initContainer", "container"):
@@ -114,9 +120,9 @@ class Pod:
             current["lastState"] = current["state"]
         digest = sha256(current["image"].encode()).hexdigest()
         current.update(
-            state={"running": {"startedAt": self._site.timestamp}},
+            state={"running": {"startedAt": self._cluster.timestamp}},
             imageID=f"{current['image'].rpartition(':')[0]}@sha256:{digest}",
-            containerID=f"containerd://{self._site.random.getrandbits(256):064x}",
+            containerID=f"containerd://{self._cluster.random.getrandbits(256):064x}",
             started=True,
         )
         if not self._initializing:
@@ -130,7 +136,7 @@ class Pod:
             "exitCode": code,
             "reason": reason,
             "startedAt": current["state"]["running"]["startedAt"],
-            "finishedAt": self._site.timestamp,
+            "finishedAt": self._cluster.timestamp,
             "containerID": current["containerID"],
         }
         done_initializing = initializing and code == 0
@@ -158,12 +164,12 @@ class Pod:
         self.warn("BackOff", f"Back-off restarting failed container {failed} in pod {pod}")
 
     def warn(self, reason: str, message: str) -> None:
-        self._site.warn(self.obj, "kubelet", reason, message)
+        self._cluster.warn(self.obj, "kubelet", reason, message)
 
-    def lose_kubelet(self) -> None:
-        """The node controller clears Ready. The rest stays as the kubelet left it."""
+    def mark_node_unreachable(self) -> None:
+        """Clears Ready, as the node controller does. The rest stays as the kubelet left it."""
         self._condition("Ready", False)
-        self._site.warn(self.obj, "node-controller", "NodeNotReady", "Node is not ready")
+        self._cluster.warn(self.obj, "node-controller", "NodeNotReady", "Node is not ready")
 
     def report(self) -> None:
         """Writes the conditions that follow from the containers' states."""
@@ -185,12 +191,18 @@ class Pod:
 
     def _create_sandbox(self) -> None:
         if "podIP" not in self._status:
-            address = self._site.address("10.244")
+            address = self._cluster.address("10.244")
             self._status.update(podIP=address, podIPs=[{"ip": address}])
 
-    def _condition(self, name: str, holds: bool, reason: str = "", message: str = "") -> None:
-        self._site.set_condition(
-            self._status, name, holds, reason, message, lastProbeTime=None, observedGeneration=1
+    def _condition(self, name: str, value: bool, reason: str = "", message: str = "") -> None:
+        self._cluster.set_condition(
+            self._status,
+            name,
+            value=value,
+            reason=reason,
+            message=message,
+            lastProbeTime=None,
+            observedGeneration=1,
         )
 
 

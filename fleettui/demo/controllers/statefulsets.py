@@ -1,16 +1,18 @@
-"""StatefulSets, with a claim for each pod."""
+"""The simulated StatefulSet controller."""
 
-from fleettui.demo.world.pods import Pod
-from fleettui.demo.world.site import Site, present
-from fleettui.demo.world.volumes import bind, claim_spec, mounting, new_claim
-from fleettui.demo.world.workloads import Workload, with_labels
+from fleettui.demo.controllers.cluster import DemoCluster, omit_empty
+from fleettui.demo.controllers.pods import Pod
+from fleettui.demo.controllers.volumes import bind, claim_spec, claim_volumes, new_claim
+from fleettui.demo.controllers.workloads import Workload, with_labels
 from fleettui.model.objects import Object
 
 
 class StatefulSet(Workload):
-    def __init__(self, site: Site, path: str, template: Object, replicas: int) -> None:
+    """A simulated StatefulSet, with a bound claim for each pod."""
+
+    def __init__(self, cluster: DemoCluster, path: str, template: Object, replicas: int) -> None:
         super().__init__(
-            site,
+            cluster,
             "StatefulSet",
             path,
             template,
@@ -20,14 +22,14 @@ class StatefulSet(Workload):
             updateStrategy={"type": "RollingUpdate", "rollingUpdate": {"partition": 0}},
             volumeClaimTemplates=[{"metadata": {"name": "data"}, "spec": claim_spec("standard")}],
         )
-        self._revision = f"{self.name}-{site.suffix(10)}"
+        self._revision = f"{self.name}-{cluster.suffix(10)}"
         for ordinal in range(replicas):
             path = f"{self.namespace}/data-{self.name}-{ordinal}"
-            bind(site, new_claim(site, path, "standard", self.labels))
+            bind(cluster, new_claim(cluster, path, "standard", self.labels))
             self.pods.append(self._new_pod(ordinal))
 
     def recreate_pod(self, ordinal: int) -> Pod:
-        self.site.delete(self.pods[ordinal].obj)
+        self.cluster.delete(self.pods[ordinal].obj)
         self.pods[ordinal] = self._new_pod(ordinal)
         return self.pods[ordinal]
 
@@ -42,9 +44,9 @@ class StatefulSet(Workload):
         template["spec"] = template["spec"] | {
             "hostname": name,
             "subdomain": self.name,
-            "volumes": mounting(f"data-{name}"),
+            "volumes": claim_volumes(f"data-{name}"),
         }
-        return Pod(self.site, self.obj, name, template).schedule()
+        return Pod(self.cluster, self.obj, name, template).schedule()
 
     def _reconcile(self) -> Object:
         count = len(self.pods)
@@ -54,4 +56,4 @@ class StatefulSet(Workload):
             "currentRevision": self._revision,
             "updateRevision": self._revision,
             "collisionCount": 0,
-        } | present(readyReplicas=self.ready_count, currentReplicas=count, updatedReplicas=count)
+        } | omit_empty(readyReplicas=self.ready_count, currentReplicas=count, updatedReplicas=count)

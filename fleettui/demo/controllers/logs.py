@@ -1,8 +1,8 @@
-"""Container logs that agree with a pod's status."""
+"""Simulated container logs that agree with a pod's status."""
 
 from fleettui.model.objects import Object, mappings_at, value_at
 
-_LAST_WORDS = {
+_FINAL_LINES = {
     "OOMKilled": ["INFO loading model shard 3 of 8", "WARN heap at 498Mi of 512Mi"],
     "Error": ["FATAL dial tcp 10.96.4.17:5432: connect: connection refused"],
     "Completed": ["INFO finished"],
@@ -21,5 +21,5 @@ def container_log(pod: Object, container: str, previous: bool) -> list[str]:
     started = (ended or state["running"])["startedAt"]
     lines = [f"{started} INFO starting {status['image']}", f"{started} INFO configuration loaded"]
     if ended:
-        return lines + [f"{ended['finishedAt']} {line}" for line in _LAST_WORDS[ended["reason"]]]
+        return lines + [f"{ended['finishedAt']} {line}" for line in _FINAL_LINES[ended["reason"]]]
     return [*lines, f"{started} INFO listening on :8080"]

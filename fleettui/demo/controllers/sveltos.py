@@ -1,9 +1,9 @@
-"""What Sveltos and Cluster API keep in a management cluster."""
+"""The simulated objects that Sveltos and Cluster API keep in a management cluster."""
 
 from collections.abc import Sequence
 
+from fleettui.demo.controllers.cluster import DemoCluster, omit_empty, reference_to
 from fleettui.demo.profiles import Profile, Resource
-from fleettui.demo.world.site import Site, present, reference_to
 from fleettui.model.objects import Object, name_of
 
 CONFIG = "config.projectsveltos.io/v1beta1"
@@ -13,37 +13,37 @@ CAPI = "cluster.x-k8s.io/v1beta2"
 _CHARTS = "https://charts.example.com"
 
 
-def add_sveltos_cluster(site: Site, path: str, labels: dict[str, str]) -> Object:
+def add_sveltos_cluster(management: DemoCluster, path: str, labels: dict[str, str]) -> Object:
     status = {"ready": True, "connectionStatus": "Healthy"}
-    cluster = site.new(LIB, "SveltosCluster", path, labels=labels, spec={}, status=status)
-    site.put(cluster)
+    cluster = management.new(LIB, "SveltosCluster", path, labels=labels, spec={}, status=status)
+    management.put(cluster)
     return cluster
 
 
-def add_capi_cluster(site: Site, path: str, labels: dict[str, str]) -> Object:
+def add_capi_cluster(management: DemoCluster, path: str, labels: dict[str, str]) -> Object:
     status: Object = {
         "phase": "Provisioned",
         "observedGeneration": 1,
         "initialization": {"controlPlaneInitialized": True, "infrastructureProvisioned": True},
     }
     for name in ("Available", "ControlPlaneInitialized", "InfrastructureReady"):
-        site.set_condition(status, name, True, name, observedGeneration=1)
+        management.set_condition(status, name, True, name, observedGeneration=1)
     spec = {"controlPlaneEndpoint": {"host": f"{path.partition('/')[2]}.example.com", "port": 6443}}
-    cluster = site.new(CAPI, "Cluster", path, labels=labels, spec=spec, status=status)
-    site.put(cluster)
+    cluster = management.new(CAPI, "Cluster", path, labels=labels, spec=spec, status=status)
+    management.put(cluster)
     return cluster
 
 
-def add_profile(site: Site, profile: Profile, clusters: Sequence[Object]) -> None:
+def add_profile(management: DemoCluster, profile: Profile, clusters: Sequence[Object]) -> None:
     status = {"matchingClusters": [reference_to(cluster) for cluster in clusters]}
     selector = {"matchExpressions": [{"key": "env", "operator": "Exists"}]}
     spec = {"clusterSelector": selector} | _spec(profile)
-    obj = site.new(CONFIG, "ClusterProfile", profile.name, spec=spec, status=status)
+    obj = management.new(CONFIG, "ClusterProfile", profile.name, spec=spec, status=status)
     if profile.gated:
         obj["metadata"]["annotations"] = {"fleettui.io/apply-global-health-validation": "true"}
-    site.put(obj)
+    management.put(obj)
     for cluster in clusters:
-        Summary(site, profile, obj, cluster)
+        ClusterSummary(management, profile, obj, cluster)
 
 
 def _spec(profile: Profile) -> Object:
@@ -55,10 +55,10 @@ def _spec(profile: Profile) -> Object:
         "releaseNamespace": profile.name,
     }
     reference = {"kind": "ConfigMap", "namespace": "fleet", "name": profile.name}
-    return present(
+    return omit_empty(
         syncMode="Continuous",
-        helmCharts=profile.chart_version and [chart],
-        policyRefs=profile.resources and [reference],
+        helmCharts=[chart] if profile.chart_version else None,
+        policyRefs=[reference] if profile.resources else None,
         dependsOn=list(profile.depends_on),
         validateHealths=[check | {"featureID": profile.feature} for check in profile.checks],
     )
@@ -75,11 +75,16 @@ def _cluster_labels(cluster: Object) -> dict[str, str]:
     }
 
 
-class Summary:
-    """One profile's progress on one cluster. Incidents find it as PROFILE@CLUSTER."""
+class ClusterSummary:
+    """A simulated ClusterSummary: one profile's progress on one cluster.
 
-    def __init__(self, site: Site, profile: Profile, owner: Object, cluster: Object) -> None:
-        self._site, self._profile = site, profile
+    Incidents find it as PROFILE@CLUSTER.
+    """
+
+    def __init__(
+        self, management: DemoCluster, profile: Profile, owner: Object, cluster: Object
+    ) -> None:
+        self._cluster, self._profile = management, profile
         namespace, name = name_of(cluster)
         spec = {
             "clusterNamespace": namespace,
@@ -89,38 +94,46 @@ class Summary:
         }
         path = f"{namespace}/{profile.name}-{_type(cluster).lower()}-{name}"
         labels = _cluster_labels(cluster) | {"projectsveltos.io/cluster-profile-name": profile.name}
-        self._obj = site.new(CONFIG, "ClusterSummary", path, labels=labels, owner=owner, spec=spec)
-        site.register(f"{profile.name}@{name}", self)
+        self._obj = management.new(
+            CONFIG, "ClusterSummary", path, labels=labels, owner=owner, spec=spec
+        )
+        management.register(f"{profile.name}@{name}", self)
         self.report("Provisioned")
 
     def report(self, state: str, failure: str = "") -> None:
         profile = self._profile
-        feature = {"featureID": profile.feature, "status": state} | present(failureMessage=failure)
+        feature = {"featureID": profile.feature, "status": state} | omit_empty(
+            failureMessage=failure
+        )
         release = {"releaseName": profile.name, "releaseNamespace": profile.name}
         self._publish(
             dependencies="All dependencies deployed" if profile.depends_on else "no dependencies",
-            featureSummaries=[feature | {"lastAppliedTime": self._site.timestamp}],
-            helmReleaseSummaries=profile.chart_version and [release | {"status": "Managing"}],
+            featureSummaries=[feature | {"lastAppliedTime": self._cluster.timestamp}],
+            helmReleaseSummaries=[release | {"status": "Managing"}]
+            if profile.chart_version
+            else None,
         )
 
     def wait(self) -> None:
         self._publish(dependencies=f"{self._profile.depends_on[0]} is not fully deployed yet")
 
     def _publish(self, **status: object) -> None:
-        self._site.put(self._obj | {"status": present(**status)})
+        self._cluster.put(self._obj | {"status": omit_empty(**status)})
 
 
-def add_configuration(site: Site, cluster: Object, profiles: Sequence[Profile]) -> None:
+def add_configuration(
+    management: DemoCluster, cluster: Object, profiles: Sequence[Profile]
+) -> None:
     namespace, name = name_of(cluster)
     entries = [{"clusterProfileName": p.name, "Features": [_feature(p)]} for p in profiles]
-    configuration = site.new(
+    configuration = management.new(
         CONFIG,
         "ClusterConfiguration",
         f"{namespace}/{_type(cluster).lower()}--{name}",
         labels=_cluster_labels(cluster),
         status={"clusterProfileResources": entries},
     )
-    site.put(configuration)
+    management.put(configuration)
 
 
 def _feature(profile: Profile) -> Object:
@@ -130,9 +143,9 @@ def _feature(profile: Profile) -> Object:
         "repoURL": _CHARTS,
         "chartVersion": profile.chart_version,
     }
-    return present(
+    return omit_empty(
         featureID=profile.feature,
-        charts=profile.chart_version and [chart],
+        charts=[chart] if profile.chart_version else None,
         resources=[_listed(resource) for resource in profile.resources],
     )
 
@@ -141,4 +154,4 @@ def _listed(resource: Resource) -> Object:
     group, _, version = resource.api_version.rpartition("/")
     namespace, _, name = resource.path.rpartition("/")
     listed = {"group": group, "version": version, "kind": resource.kind, "name": name}
-    return listed | present(namespace=namespace)
+    return listed | omit_empty(namespace=namespace)

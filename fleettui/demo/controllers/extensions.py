@@ -1,8 +1,8 @@
-"""What extends the API: CustomResourceDefinitions and APIServices."""
+"""The demo's API extensions: CustomResourceDefinitions and APIServices."""
 
 from collections.abc import Iterable
 
-from fleettui.demo.world.site import Site
+from fleettui.demo.controllers.cluster import DemoCluster
 from fleettui.model.objects import Object
 
 # API version, kind, plural, scope, short names.
@@ -18,16 +18,23 @@ _CUSTOM_KINDS = (
 _OPEN_SCHEMA = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 
 
-def add_extensions(site: Site, custom_kinds: Iterable[CustomKind] = _CUSTOM_KINDS) -> None:
+def add_extensions(
+    cluster: DemoCluster, custom_kinds: Iterable[CustomKind] = _CUSTOM_KINDS
+) -> None:
     for custom_kind in custom_kinds:
-        site.put(_definition(site, *custom_kind))
-    versions = {served.kind[:2] for served in site.cluster.storage.kinds()}
+        cluster.put(_definition(cluster, *custom_kind))
+    versions = {served.kind[:2] for served in cluster.server.storage.kinds()}
     for group, version in sorted(versions):
-        site.put(_local_api_service(site, group, version))
+        cluster.put(_local_api_service(cluster, group, version))
 
 
 def _definition(
-    site: Site, api_version: str, kind: str, plural: str, scope: str, short_names: list[str]
+    cluster: DemoCluster,
+    api_version: str,
+    kind: str,
+    plural: str,
+    scope: str,
+    short_names: list[str],
 ) -> Object:
     group, version = api_version.split("/")
     names = {
@@ -46,11 +53,17 @@ def _definition(
         "subresources": {"status": {}},
     }
     status: Object = {"acceptedNames": names, "storedVersions": [version]}
-    site.set_condition(status, "NamesAccepted", True, "NoConflicts", "no conflicts found")
-    site.set_condition(
-        status, "Established", True, "InitialNamesAccepted", "the initial names have been accepted"
+    cluster.set_condition(
+        status, "NamesAccepted", value=True, reason="NoConflicts", message="no conflicts found"
     )
-    return site.new(
+    cluster.set_condition(
+        status,
+        "Established",
+        value=True,
+        reason="InitialNamesAccepted",
+        message="the initial names have been accepted",
+    )
+    return cluster.new(
         "apiextensions.k8s.io/v1",
         "CustomResourceDefinition",
         f"{plural}.{group}",
@@ -59,11 +72,17 @@ def _definition(
     )
 
 
-def _local_api_service(site: Site, group: str, version: str) -> Object:
+def _local_api_service(cluster: DemoCluster, group: str, version: str) -> Object:
     spec = {"version": version, "groupPriorityMinimum": 1000, "versionPriority": 100}
     status: Object = {}
-    site.set_condition(status, "Available", True, "Local", "Local APIServices are always available")
-    return site.new(
+    cluster.set_condition(
+        status,
+        "Available",
+        value=True,
+        reason="Local",
+        message="Local APIServices are always available",
+    )
+    return cluster.new(
         "apiregistration.k8s.io/v1",
         "APIService",
         f"{version}.{group}",

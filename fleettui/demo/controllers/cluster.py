@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, TypeVar
 
-from fleettui.demo.profiles import marks
+from fleettui.demo.profiles import tracking_annotations
 from fleettui.demo.server import SimulatedCluster
 from fleettui.model.objects import Object, name_of
 from fleettui.model.times import format_instant
@@ -14,19 +14,21 @@ from fleettui.model.times import format_instant
 HOUR = 3600
 DAY = 24 * HOUR
 _NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
-_MOST_EVENTS = 60
+_MAX_EVENTS = 60
 
-Part = TypeVar("Part")
+Controller = TypeVar("Controller")
 
 
-class Site:
-    def __init__(self, cluster: SimulatedCluster, now: int) -> None:
-        self.cluster = cluster
-        self.name = cluster.name
+class DemoCluster:
+    """The state that one cluster's simulated controllers share, and their way to its server."""
+
+    def __init__(self, server: SimulatedCluster, now: int) -> None:
+        self.server = server
+        self.name = server.name
         self.now = now
-        self.random = Random(cluster.name)
+        self.random = Random(server.name)
         self.nodes: list[Object] = []
-        self._named: dict[tuple[type, str], Any] = {}
+        self._controllers: dict[tuple[type, str], Any] = {}
         self._events: dict[tuple[str, str, str], Object] = {}
 
     @property
@@ -34,7 +36,8 @@ class Site:
         return format_instant(self.now)
 
     @contextmanager
-    def earlier(self, seconds: int) -> Iterator[None]:
+    def backdated(self, seconds: int) -> Iterator[None]:
+        """Sets the cluster's clock back for the length of a `with` block."""
         now = self.now
         self.now -= seconds
         try:
@@ -62,68 +65,71 @@ class Site:
         generation: int | None = 1,
         **content: Any,
     ) -> Object:
-        """An object created now and not yet published. `path` is NAME or NAMESPACE/NAME."""
+        """Returns an object created now and not yet published. `path` is NAME or NAMESPACE/NAME."""
         namespace, _, name = path.rpartition("/")
-        metadata = present(
+        metadata = omit_empty(
             name=name,
             namespace=namespace,
             uid=self.uid(),
             generation=generation,
             creationTimestamp=self.timestamp,
             labels=labels,
-            annotations=marks(kind, path),
+            annotations=tracking_annotations(kind, path),
             ownerReferences=[_owner_reference(owner)] if owner else None,
         )
         return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **content}
 
     def put(self, *objects: Object) -> None:
         for obj in objects:
-            self.cluster.put(obj)
+            self.server.put(obj)
 
     def delete(self, *objects: Object) -> None:
         for obj in objects:
-            self.cluster.delete(obj)
+            self.server.delete(obj)
 
     def set_condition(
         self,
         status: Object,
         name: str,
-        holds: bool | None,
+        value: bool | None,
         reason: str = "",
         message: str = "",
         **extra: Any,
     ) -> Object:
-        """None is Unknown. The transition time moves only when the condition's status does."""
+        """Sets a condition in a status, and returns it.
+
+        A value of None is Unknown. The transition time moves only when the condition's status does.
+        """
         conditions = status.setdefault("conditions", [])
         condition: Object | None = next((c for c in conditions if c["type"] == name), None)
         if condition is None:
             conditions.append(condition := {})
-        word = "Unknown" if holds is None else str(holds)
+        word = "Unknown" if value is None else str(value)
         since = (
             condition["lastTransitionTime"] if condition.get("status") == word else self.timestamp
         )
         condition.clear()
         condition.update(type=name, status=word, lastTransitionTime=since, **extra)
-        condition.update(present(reason=reason, message=message))
+        condition.update(omit_empty(reason=reason, message=message))
         return condition
 
-    def event(self, about: Object, source: str, reason: str, message: str) -> None:
-        self._record_event("Normal", about, source, reason, message)
+    def event(self, involved: Object, source: str, reason: str, message: str) -> None:
+        self._record_event("Normal", involved, source=source, reason=reason, message=message)
 
-    def warn(self, about: Object, source: str, reason: str, message: str) -> None:
-        self._record_event("Warning", about, source, reason, message)
+    def warn(self, involved: Object, source: str, reason: str, message: str) -> None:
+        self._record_event("Warning", involved, source=source, reason=reason, message=message)
 
     def _record_event(
-        self, level: str, about: Object, source: str, reason: str, message: str
+        self, level: str, involved: Object, source: str, reason: str, message: str
     ) -> None:
-        key = about["metadata"]["uid"], reason, message
-        namespace, name = name_of(about)
+        key = involved["metadata"]["uid"], reason, message
+        namespace, name = name_of(involved)
         event = self._events.pop(key, None) or self.new(
             "v1",
             "Event",
             f"{namespace or 'default'}/{name}.{self.random.getrandbits(64):016x}",
             generation=None,
-            involvedObject=reference_to(about),
+            involvedObject=reference_to(involved),
             reason=reason,
             message=message,
             source={"component": source},
@@ -137,23 +143,25 @@ class Site:
         event.update(count=event["count"] + 1, lastTimestamp=self.timestamp)
         self._events[key] = event
         self.put(event)
-        if len(self._events) > _MOST_EVENTS:
+        if len(self._events) > _MAX_EVENTS:
             self.delete(self._events.pop(next(iter(self._events))))
 
-    def register(self, path: str, part: object) -> None:
-        """Lets incidents find a part of the cluster by its class and NAMESPACE/NAME."""
-        self._named[type(part), path] = part
+    def register(self, path: str, controller: object) -> None:
+        """Lets incidents find a controller by its class and NAMESPACE/NAME."""
+        self._controllers[type(controller), path] = controller
 
-    def find(self, kind: type[Part], path: str) -> Part:
-        found: Part = self._named[kind, path]
+    def find(self, kind: type[Controller], path: str) -> Controller:
+        found: Controller = self._controllers[kind, path]
         return found
 
-    def every(self, kind: type[Part]) -> list[Part]:
-        return [part for part in self._named.values() if isinstance(part, kind)]
+    def every(self, kind: type[Controller]) -> list[Controller]:
+        return [
+            controller for controller in self._controllers.values() if isinstance(controller, kind)
+        ]
 
 
-def present(**fields: Any) -> Object:
-    """The fields that are not empty or zero, as Go's omitempty leaves them."""
+def omit_empty(**fields: Any) -> Object:
+    """Returns the fields that are not empty or zero, as Go's omitempty leaves them."""
     return {name: value for name, value in fields.items() if value}
 
 
@@ -163,7 +171,7 @@ def path_of(obj: Object) -> str:
 
 def reference_to(obj: Object) -> Object:
     namespace, name = name_of(obj)
-    return present(
+    return omit_empty(
         apiVersion=obj["apiVersion"],
         kind=obj["kind"],
         namespace=namespace,

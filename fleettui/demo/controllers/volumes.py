@@ -1,14 +1,14 @@
-"""Claims, and the volumes that a CSI driver provisions for them."""
+"""Simulated claims, and the volumes that a CSI driver provisions for them."""
 
-from fleettui.demo.world.site import Site, reference_to
+from fleettui.demo.controllers.cluster import DemoCluster, reference_to
 from fleettui.model.objects import Object
 
 _DRIVER = "block.csi.example.com"
 _SIZE = {"storage": "100Gi"}
 
 
-def storage_class(site: Site, name: str) -> Object:
-    return site.new(
+def storage_class(cluster: DemoCluster, name: str) -> Object:
+    return cluster.new(
         "storage.k8s.io/v1",
         "StorageClass",
         name,
@@ -28,12 +28,12 @@ def claim_spec(class_name: str) -> Object:
     }
 
 
-def mounting(claim_name: str) -> list[Object]:
+def claim_volumes(claim_name: str) -> list[Object]:
     return [{"name": "data", "persistentVolumeClaim": {"claimName": claim_name}}]
 
 
-def new_claim(site: Site, path: str, class_name: str, labels: dict[str, str]) -> Object:
-    claim = site.new(
+def new_claim(cluster: DemoCluster, path: str, class_name: str, labels: dict[str, str]) -> Object:
+    claim = cluster.new(
         "v1",
         "PersistentVolumeClaim",
         path,
@@ -46,20 +46,20 @@ def new_claim(site: Site, path: str, class_name: str, labels: dict[str, str]) ->
     return claim
 
 
-def bind(site: Site, claim: Object) -> Object:
+def bind(cluster: DemoCluster, claim: Object) -> Object:
     """Publishes the claim with a new volume, and returns the volume."""
     name = f"pvc-{claim['metadata']['uid']}"
     shape = {"accessModes": claim["spec"]["accessModes"], "capacity": _SIZE}
     spec = shape | {
         "claimRef": reference_to(claim),
-        "csi": {"driver": _DRIVER, "volumeHandle": f"vol-{site.suffix(12)}"},
+        "csi": {"driver": _DRIVER, "volumeHandle": f"vol-{cluster.suffix(12)}"},
         "persistentVolumeReclaimPolicy": "Delete",
         "storageClassName": claim["spec"]["storageClassName"],
         "volumeMode": "Filesystem",
     }
-    status = {"phase": "Bound", "lastPhaseTransitionTime": site.timestamp}
-    volume = site.new("v1", "PersistentVolume", name, generation=None, spec=spec, status=status)
+    status = {"phase": "Bound", "lastPhaseTransitionTime": cluster.timestamp}
+    volume = cluster.new("v1", "PersistentVolume", name, generation=None, spec=spec, status=status)
     claim["spec"]["volumeName"] = name
     claim["status"] = {"phase": "Bound", **shape}
-    site.put(volume, claim)
+    cluster.put(volume, claim)
     return volume

@@ -1,0 +1,1 @@
+"""Simulated controllers and kubelets, which write the demo's objects and their statuses."""

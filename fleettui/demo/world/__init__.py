@@ -1,1 +1,0 @@
-"""The demo's objects, with the statuses that controllers and kubelets would write for them."""
