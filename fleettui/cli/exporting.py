@@ -37,7 +37,7 @@ async def export_profile(
         blind = [why for p in profile.applications.values() for why in unreadable(fleet, p, others)]
         for line in (*export.warnings, *blind):
             warn(line)
-        emit(serialize(export.patch, output))
+        emit(serialize(export.patch, output, verbatim=True))
         return EXIT_CANNOT_TELL if blind or monitor.busy else 0
 
 

@@ -3,7 +3,10 @@
 import logging
 import os
 import platform
+import sys
+import traceback
 from pathlib import Path
+from types import TracebackType
 
 from fleettui import __version__
 from fleettui.model.errors import InputError
@@ -16,10 +19,20 @@ class _SafeFormatter(logging.Formatter):
         return printable(super().formatMessage(record))
 
     def format(self, record: logging.LogRecord) -> str:
-        return "\n".join(map(printable, redact(super().format(record)).split("\n")))
+        return _printable_lines(super().format(record))
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, redact(text).split("\n")))
+
+
+def _print_crash(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:
+    sys.stderr.write(_printable_lines("".join(traceback.format_exception(error))))
 
 
 def start_logging(file: Path | None) -> None:
+    # An exception may quote the text that it failed on.
+    sys.excepthook = _print_crash
     root = logging.getLogger()
     # With no handler at all, warnings would be printed over the screen.
     root.addHandler(logging.NullHandler())

@@ -10,6 +10,7 @@ from fleettui.engine.library import RuleLibrary
 from fleettui.engine.ruleset import Checks
 from fleettui.model.bodies import pack, unpack
 from fleettui.model.objects import GroupKind, GroupVersionKind, Object, labels_of
+from fleettui.model.secrets import redact_judgement
 from fleettui.model.verdict import Judgement
 from fleettui.monitor.input_priority import InputPriority
 from fleettui.sources.settings import Scope
@@ -131,4 +132,5 @@ class Evaluator:
             for version, bodies in kind_store.variants.items()
             if name in bodies
         }
-        return assignment.checks.judge(obj, now + cluster.clock_skew, others), True
+        judgement = assignment.checks.judge(obj, now + cluster.clock_skew, others)
+        return redact_judgement(judgement, obj), True

@@ -1,4 +1,4 @@
-"""Plain tables, JSON and YAML, none of which can act on a terminal."""
+"""Plain tables, JSON and YAML, none of which holds a secret or can act on a terminal."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -7,13 +7,16 @@ from typing import TypeVar
 from rich.cells import cell_len
 
 from fleettui.documents.writing import to_yaml
+from fleettui.model.secrets import redact_strings
 from fleettui.model.text import printable
 from fleettui.query.columns import Column
 
 Row = TypeVar("Row")
 
 
-def serialize(value: object, output: str) -> str:
+def serialize(value: object, output: str, *, verbatim: bool = False) -> str:
+    """JSON or YAML. `verbatim` is for the user's own code, which redaction could break."""
+    value = value if verbatim else redact_strings(value)
     # The standard library escapes all but ASCII, and so every control character.
     return to_yaml(value) if output == "yaml" else json.dumps(value, indent=2) + "\n"
 

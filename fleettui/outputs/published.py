@@ -8,6 +8,7 @@ from typing import Any
 from fleettui.analysis.diagnosis.pods import stranding_node
 from fleettui.model import kinds, reports
 from fleettui.model.objects import Object
+from fleettui.model.text import shortened
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import Status
 from fleettui.outputs.documents import report_outline, resource_status, worst_first
@@ -118,7 +119,7 @@ def _for_diagnosis(cluster: Cluster, record: Record, now: float, skew: float) ->
 
 def _tidy(value: Any) -> Any:
     if isinstance(value, str):
-        text = value if len(value) <= LONGEST_MESSAGE else f"{value[:LONGEST_MESSAGE]}..."
+        text = shortened(value, LONGEST_MESSAGE)
         return text if text.isascii() else _UNWRITABLE.sub("\ufffd", text)
     if isinstance(value, dict):
         return {key: _tidy(each) for key, each in value.items()}

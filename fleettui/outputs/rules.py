@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fleettui.engine.rule import BUILTIN
 from fleettui.engine.ruleset import RuleSet
 from fleettui.model.objects import GroupVersionKind, Object, name_of
+from fleettui.model.secrets import redact, secrets_of
 from fleettui.model.verdict import Verdict
 from fleettui.outputs.documents import resource_reference
 from fleettui.outputs.formats import grid, serialize
@@ -27,7 +28,7 @@ def format_verdicts(judged: Sequence[tuple[Object, Verdict | None]], output: str
             "resource": resource_reference(*GroupVersionKind.of(obj), *name_of(obj)),
             "status": str(verdict.status) if verdict else None,
             **({"reason": verdict.reason} if verdict and verdict.reason else {}),
-            "message": verdict.message if verdict else "",
+            "message": redact(verdict.message, secrets_of(obj)) if verdict else "",
             "rule": verdict.rule if verdict else None,
         }
         for obj, verdict in judged

@@ -15,7 +15,8 @@ from fleettui.kube.resources import APIResource
 from fleettui.model import kinds, reports
 from fleettui.model.bodies import pack, trimmed
 from fleettui.model.objects import GroupVersionKind, Object, mappings_at, text_at, value_at
-from fleettui.model.secrets import without_secrets
+from fleettui.model.secrets import redact_messages, without_secrets
+from fleettui.model.text import shortened
 from fleettui.store.cluster import Cluster
 from fleettui.store.records import Record
 from fleettui.store.reported import ReportedCluster
@@ -80,7 +81,8 @@ async def fetch_events(cluster: Cluster, client: "Client | None", record: Record
         query = {"fieldSelector": about}
         objects = mappings_at(await _connected(client).get_json(path, query), "items")
     events = (Event.of(obj, cluster.clock_skew) for obj in objects)
-    return heapq.nlargest(MOST_EVENTS, (e for e in events if e.concerns(record)), lambda e: e.at)
+    newest = heapq.nlargest(MOST_EVENTS, (e for e in events if e.concerns(record)), lambda e: e.at)
+    return list(redact_messages(newest, record.open()))
 
 
 async def events_or_problem(
@@ -110,7 +112,7 @@ async def follow_log(
         yield []
         async for chunk in response.content.iter_any():
             *lines, rest = (rest + decoder.decode(chunk)).split("\n")
-            rest = rest[: LONGEST_LOG_LINE + 1]
+            rest = rest[: 2 * LONGEST_LOG_LINE]
             yield [_clipped(line) for line in lines]
     if rest:
         yield [_clipped(rest)]
@@ -124,7 +126,7 @@ def _usual_container(pod: Object) -> str:
 
 
 def _clipped(line: str) -> str:
-    return line if len(line) <= LONGEST_LOG_LINE else f"{line[:LONGEST_LOG_LINE]}..."
+    return line if len(line) <= LONGEST_LOG_LINE else shortened(line, LONGEST_LOG_LINE)
 
 
 def _connected(client: "Client | None") -> "Client":

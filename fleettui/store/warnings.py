@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from fleettui.model.objects import Object, count_at, text_at, value_at
+from fleettui.model.secrets import redact_messages, redacted_start
 from fleettui.model.times import parse_instant
 from fleettui.store.records import Record
 
@@ -36,7 +37,7 @@ class Event(Struct, frozen=True):
             text_at(about, "uid"),
             event.get("type") == "Warning",
             text_at(event, "reason"),
-            (text_at(event, "message") or text_at(event, "note"))[:_LONGEST_MESSAGE],
+            redacted_start(text_at(event, "message") or text_at(event, "note"), _LONGEST_MESSAGE),
             count_at(event, "series", "count") or count_at(event, "count") or 1,
             next(filter(None, times), clock_skew) - clock_skew,
             text_at(about, "fieldPath").partition("{")[2].removesuffix("}"),
@@ -68,7 +69,8 @@ class Warnings:
     def about(self, record: Record) -> list[Event]:
         """Newest first."""
         events = self._by_subject.get((record.kind.kind, record.namespace, record.name), ())
-        return [event for event in events if event.concerns(record)]
+        found = [event for event in events if event.concerns(record)]
+        return list(redact_messages(found, record.open())) if found else found
 
     def __len__(self) -> int:
         return len(self._by_subject)

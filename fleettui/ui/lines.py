@@ -6,7 +6,8 @@ from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from fleettui.model.text import printable
+from fleettui.model.secrets import redacted_start
+from fleettui.model.text import escaped, printable
 
 # Text, and its roles in the palette, separated by spaces. A status is a role.
 Span = tuple[str, str]
@@ -26,7 +27,7 @@ def width_of(line: Line) -> int:
 
 def fit(text: str, width: int, *, right: bool = False, keep_end: bool = False) -> str:
     """Exactly this many cells. Names differ at their ends, so those lose their middle."""
-    text = printable(text[: width * 8] if not keep_end else text)
+    text = printable(text) if keep_end else escaped(redacted_start(text, width * 8))
     spare = width - cells_in(text)
     if spare >= 0:
         return " " * spare + text if right else text + " " * spare

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from fleettui.model.errors import InputError
-from fleettui.model.text import printable
+from fleettui.model.text import escaped
 from fleettui.ui.lines import Line, width_of
 
 MAX_INPUT_LENGTH = 500
@@ -68,7 +68,7 @@ class Prompt(Struct):
 
     def paste(self, text: str) -> None:
         split = len(self.text) - self._after_caret
-        self._set(self.text[:split] + printable(text[:MAX_INPUT_LENGTH].strip()), self.text[split:])
+        self._set(self.text[:split] + escaped(text[:MAX_INPUT_LENGTH].strip()), self.text[split:])
 
     def _set(self, before: str, after: str) -> None:
         old, self.text = self.text, before[: MAX_INPUT_LENGTH - len(after)] + after

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
+from fleettui.model.secrets import redact_strings
 from fleettui.model.text import printable
 from fleettui.validate.results import Problem, Result, Status
 
@@ -95,7 +96,7 @@ def _json(report: Report) -> Iterator[str]:
     document: dict[str, object] = {"resources": [_json_entry(one) for one in report.listed()]}
     if report.summary:
         document["summary"] = _totals(report.results)
-    yield json.dumps(document, indent=2)
+    yield json.dumps(redact_strings(document), indent=2)
 
 
 def _json_entry(result: Result) -> dict[str, object]:

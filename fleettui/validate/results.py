@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from fleettui.documents.documents import Step
+from fleettui.model.text import shortened
 
 MAX_PROBLEMS = 100  # for one resource
 
@@ -77,5 +78,5 @@ def quoted(value: object) -> str:
     text = (
         str(value).lower() if isinstance(value, bool) else "null" if value is None else str(value)
     )
-    text = text if len(text) <= 120 else f"{text[:120]}..."
+    text = shortened(text, 120)
     return f"'{text}'" if isinstance(value, str) else text

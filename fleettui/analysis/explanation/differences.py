@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from fleettui.analysis.explanation.entries import Entry, Section, gist
 from fleettui.model import kinds
 from fleettui.model.objects import text_at, value_at
-from fleettui.model.text import counted
+from fleettui.model.secrets import HIDDEN, hidden_values, without_secrets
+from fleettui.model.text import counted, shortened
 from fleettui.model.verdict import RANK, Status
 from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
@@ -20,16 +21,18 @@ _REVISION = "deployment.kubernetes.io/revision"
 _ALWAYS_DIFFERENT = ("pod-template-hash", "clusterIP", "clusterIPs", "volumeName", "providerID")
 
 
-def differences(old: object, new: object, path: str = "") -> Iterator[tuple[str, object, object]]:
+def differences(old: object, new: object) -> Iterator[tuple[tuple[str, ...], object, object]]:
+    """The steps to each place that differs, and its two values. They are not redacted."""
     if old == new:
         return
     old_parts, new_parts = _parts(old), _parts(new)
     if old_parts is None or new_parts is None:
-        yield path.lstrip("."), old, new
+        yield (), old, new
         return
     for step in old_parts | new_parts:
         if step[1:] not in _ALWAYS_DIFFERENT:
-            yield from differences(old_parts.get(step), new_parts.get(step), path + step)
+            for steps, before, after in differences(old_parts.get(step), new_parts.get(step)):
+                yield (step, *steps), before, after
 
 
 def _parts(value: object) -> dict[str, object] | None:
@@ -41,19 +44,40 @@ def _parts(value: object) -> dict[str, object] | None:
     return None
 
 
+def _redacted_at(value: object, redacted: object, steps: tuple[str, ...]) -> object:
+    """The part of `redacted` that stands where the steps lead in `value`."""
+    for step in steps:
+        parts = _parts(value) or {}
+        if step not in parts:
+            return None
+        if not isinstance(redacted, dict | list):
+            return HIDDEN
+        # By position, as a name in a step may itself have been redacted.
+        items = redacted.values() if isinstance(redacted, dict) else redacted
+        value, redacted = parts[step], dict(zip(parts, items, strict=False)).get(step, HIDDEN)
+    return redacted
+
+
 def _shown(value: object) -> str:
     if value is None:
         return "(none)"
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
+    return shortened(text, _LONGEST_VALUE)
 
 
 def _entries(old: object, new: object) -> list[Entry]:
     found = list(differences(old, new))
-    entries = [
-        Entry(path, detail=f"{_shown(before)} -> {_shown(after)}")
-        for path, before, after in found[:MOST_DIFFERENCES]
-    ]
+    # Whole, because only a value's surroundings tell that it is a secret.
+    redacted = without_secrets({"old": old, "new": new}) if found else {}
+    entries = []
+    for steps, before, after in found[:MOST_DIFFERENCES]:
+        was = _redacted_at(old, redacted["old"], steps)
+        now = _redacted_at(new, redacted["new"], steps)
+        detail = f"{_shown(was)} -> {_shown(now)}"
+        both_hide = was != before and now != after
+        if was == now or (both_hide and hidden_values(before) != hidden_values(after)):
+            detail += " (a hidden value changed)"
+        entries.append(Entry("".join(steps).lstrip("."), detail=detail))
     if len(found) > MOST_DIFFERENCES:
         entries.append(Entry(detail=f"and {len(found) - MOST_DIFFERENCES} more"))
     return entries or [Entry(detail="no difference")]

@@ -10,6 +10,7 @@ from fleettui.analysis.explanation.differences import fleet_sections, rollout_se
 from fleettui.analysis.explanation.entries import Entry, Section
 from fleettui.analysis.explanation.tree import chain_entries
 from fleettui.model.objects import mappings_at, text_at
+from fleettui.model.secrets import redact_strings, secrets_of
 from fleettui.model.times import parse_instant
 from fleettui.model.verdict import PASSING, Status
 from fleettui.query.columns import age
@@ -92,7 +93,7 @@ def _rules(record: Record) -> Iterator[Entry]:
 
 
 def _conditions(cluster: Cluster, record: Record, now: float) -> Iterator[Entry]:
-    status = record.open().get("status")
+    status = redact_strings((obj := record.open()).get("status"), secrets_of(obj))
     found = mappings_at(status, "conditions") or mappings_at(
         status, "conditionStatus", "conditions"
     )

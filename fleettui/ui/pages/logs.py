@@ -8,6 +8,7 @@ from collections.abc import Callable
 from fleettui.analysis.diagnosis.containers import containers_of, suspect
 from fleettui.kube.errors import ApiError
 from fleettui.model.objects import text_at
+from fleettui.model.secrets import LogRedactor, secrets_of
 from fleettui.sources.fetches import follow_log
 from fleettui.store.records import Record
 from fleettui.ui.keys import Action
@@ -75,12 +76,13 @@ class LogsPage(TextPage):
 
     async def _read(self) -> None:
         client = self.session.monitor.client(self._pod.cluster)
+        redactor = LogRedactor(secrets_of(self._pod.open()))
         try:
             async for lines in follow_log(
                 client, self._pod, self.container, previous=self.previous
             ):
                 for line in lines[-MAX_LINES:]:
-                    self._append(safe_lines(_COLOUR_CODE.sub("", line))[0])
+                    self._append(safe_lines(redactor.redact(_COLOUR_CODE.sub("", line)))[0])
                 self._set_state("live")
                 # A container that floods its log must not take the loop from the keys.
                 await asyncio.sleep(0.01)

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from rich.cells import cell_len
 
+from fleettui.model.secrets import redact
 from fleettui.model.text import printable
 from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line, chop, rule
@@ -18,6 +19,7 @@ _CONTEXT_LINES = 3
 
 
 def safe_lines(text: str) -> list[str]:
+    text = redact(text)
     return [printable(line.rstrip("\r").expandtabs(4)) for line in text.rstrip("\n").split("\n")]
 
 
