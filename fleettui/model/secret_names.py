@@ -46,8 +46,8 @@ _ABOUT = _set(
     files fingerprint format generation host hostname id ids interval issuer kind label labels len
     length lifetime limit location manager method mode mount name names namespace ns path period
     policy port prefix project provider reason ref refs region required review role rotation scope
-    scopes seconds selector server service size source status stdin store strategy suffix through
-    time timeout timestamp ttl type uid uri url urls username var version volume"""
+    scopes seconds selector server service size source status stdin store strategy suffix template
+    through time timeout timestamp ttl type uid uri url urls username var version volume"""
 )
 
 _NO_VALUE = _set(

@@ -96,11 +96,11 @@ _DIGEST = re.compile(r"@sha\d{1,3}:")
 
 _NAME = re.compile(
     r"""
-    (?<![\w.-])(?P<name>[\w.-]++)
+    (?<![\w.-])(?P<name>(?P<flag>-)?+[\w.-]++)
     (?: (?P<pair>\\{0,3}["']?,?\s{0,40}+\\{0,3}["']?[Vv]alue\\{0,3}["']?:\ ?)
       | (?P<quote>\\{0,3}["'])?\]?
         (?:(?P<equals>=>\ ?|=(?!=)|\ {1,20}=>?\ )|(?P<colon>\ ?:[ \t]{0,20}+))
-      | (?P<space>["'],\ ?(?=["'])|[ \t]{1,20}+(?:\\\n\s{0,40}+)?)
+      | (?(flag)(?P<space>["'],\ ?(?=["'])|[ \t]{1,20}+(?:\\\n\s{0,40}+)?)|(?!))
     )
     """,
     re.VERBOSE,
@@ -129,6 +129,8 @@ _PROSE = frozenset(
     unauthorized was when will with""".split()  # noqa: SIM905
 )
 
+# Most cells and labels are one word, which is a credential only if it starts like a token.
+_PLAIN_WORD = re.compile(rf"(?!{'|'.join(start for start, _ in _TOKENS)})[\w-]*+", re.ASCII)
 # Whatever the patterns above can find contains one of these, in lower case.
 _HINT = re.compile(
     "|".join(
@@ -144,7 +146,7 @@ _HINT = re.compile(
 
 def find_credentials(text: str) -> list[Span]:
     """Where the text holds credentials. The spans may overlap, and are in no order."""
-    if not _HINT.search(text.lower()):
+    if _PLAIN_WORD.fullmatch(text) or not _HINT.search(text.lower()):
         return []
     spans = [found.span() for found in _SHAPE.finditer(text)]
     if not (" " in text or "=" in text or ":" in text or "/" in text):
@@ -234,9 +236,9 @@ def _named_values(text: str) -> Iterator[Span]:
     while found := _NAME.search(text, position):
         name, at = found["name"], found.end()
         position = at
-        if (found["space"] and name[0] != "-") or not suspicion_of(name):
+        if not (suspicion := suspicion_of(name)):
             continue
-        strong = suspicion_of(name) is Suspicion.STRONG
+        strong = suspicion is Suspicion.STRONG
         if found["colon"] and strong and (block := _BLOCK.match(text, at)):
             yield block.span(2)
             position = block.end()

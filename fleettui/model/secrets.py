@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 from urllib.parse import quote, unquote
 
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from fleettui.model.objects import Object, mappings_at, text_at, value_at
@@ -55,6 +56,8 @@ _NAMES = frozenset({"name", "namespace", "image", "secretName", "kind"})
 _ARGUMENT = re.compile(r"(-[\w.-]++)=((?:(?! -).)*+)|([\w.-]++)=(\S++)", re.DOTALL)
 _FLAG = re.compile(r"-[\w.-]++")
 _WORDS = re.compile(r"[a-z./-]++")
+_PLAIN_MESSAGE = re.compile(r"(?:(?:[A-Za-z]++|\d{1,5}+)(?:[,:;.]? |\.?\Z))++")
+_LONG_WORD = re.compile(rf"[A-Za-z]{{{_SHORTEST_REPEATED},}}")
 _POD_SPECS = {
     "Pod": ("spec",),
     "CronJob": ("spec", "jobTemplate", "spec", "template", "spec"),
@@ -158,8 +161,9 @@ def redact_messages(items: Sequence[_Said], obj: Object) -> Sequence[_Said]:
     changed: list[Any] | None = None
     for index, item in enumerate(items):
         if len(item.message) >= _SHORTEST_REPEATED:
-            known = secrets_of(obj) if known is None else known
-            if (message := redact(item.message, known)) != item.message:
+            if known is None and _may_repeat(item.message, obj):
+                known = secrets_of(obj)
+            if (message := redact(item.message, known or ())) != item.message:
                 changed = changed or list(items)
                 changed[index] = replace(changed[index], message=message)
     return tuple(changed) if changed else items
@@ -195,6 +199,17 @@ class LogRedactor:
         if begins := list(PEM_BEGIN.finditer(line)):
             self._in_key = not PEM_END.search(line, begins[-1].end())
         return redact(line, self._known)
+
+
+def _may_repeat(message: str, obj: Object) -> bool:
+    """A quick test that spares a message of plain words the search for the object's secrets."""
+    if is_secret(obj) or not _PLAIN_MESSAGE.fullmatch(message):
+        return True
+    words = [word.encode() for word in _LONG_WORD.findall(message) if word not in _COMMON]
+    if not words:
+        return False
+    given = encode([item for key, item in obj.items() if key not in ("metadata", "status")])
+    return any(word in given for word in words)
 
 
 def _hide(text: str, spans: list[Span]) -> str:
