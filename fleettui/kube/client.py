@@ -114,7 +114,7 @@ class Client:
             if body:
                 headers["Content-Type"] = body[0]
             async with self._using(access, credential) as transport:
-                response: Any = await transport.request(
+                response: Any = await transport.rest_client.request(
                     method,
                     # Joined as text, which keeps a path in the server's URL.
                     access.server + path,
@@ -230,7 +230,7 @@ class Client:
         while self._transport and self._transport.route != route:
             await self.reconnect()
         transport = self._transport = self._transport or Transport(route)
-        transport.requests += 1
+        transport.in_flight += 1
         try:
             yield transport
         except Exception as error:
@@ -239,11 +239,11 @@ class Client:
             self.broken.set()
             raise ApiError(self.safe(problem)) from None
         finally:
-            transport.requests -= 1
+            transport.in_flight -= 1
             await self._close_if_done(transport)
 
     async def _close_if_done(self, transport: Transport) -> None:
-        if transport in self._retired and not transport.requests:
+        if transport in self._retired and not transport.in_flight:
             self._retired.remove(transport)
             await transport.close()
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import resource
+from asyncio import sslproto
 from collections.abc import AsyncIterator
 
 LISTS_PER_CLUSTER = 4
@@ -10,6 +11,18 @@ LISTS_OVERALL = 24
 EMPTY_WATCHES_PER_CLUSTER = 100
 
 _WANTED_FILES = 16384
+_TLS_BUFFER_BYTES = 2**15
+
+
+def shrink_tls_buffers() -> None:
+    """Lowers the size of asyncio's TLS read buffer, for the whole process.
+
+    Each watch has a connection, and at 256 kB each a fleet's take 500 MB. There is no public
+    setting, so a Python without this attribute keeps its default.
+    """
+    protocol = getattr(sslproto, "SSLProtocol", None)
+    if protocol and isinstance(getattr(protocol, "max_size", None), int):
+        protocol.max_size = _TLS_BUFFER_BYTES
 
 
 def raise_file_limit() -> int:

@@ -7,9 +7,9 @@ import re
 import socket
 import ssl
 import tempfile
-from asyncio.sslproto import SSLProtocol
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import getproxies_environment
@@ -17,7 +17,6 @@ from urllib.request import getproxies_environment
 import aiohttp
 
 from fleettui.kube.errors import AccessError
-from fleettui.kube.rest import RESTClientObject
 
 _SOCKS_PORT = 1080
 _PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
@@ -26,9 +25,8 @@ _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]*+-----END CERTIFICA
 _CIPHERS = "@SECLEVEL=1:ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:!aNULL:!SHA1:!AESCCM"
 # Seconds idle, seconds between probes, and probes: a lost connection ends after 11 s.
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
-
-# Each watch has a connection, and asyncio gives each a buffer of 256 kB: 500 MB for a fleet.
-SSLProtocol.max_size = 2**15
+# Given no bundle, the library loads the system's for each client, into a session we do not use.
+_EMPTY_CA_BUNDLE = Path(__file__).with_name("empty-ca-bundle.crl")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -44,27 +42,40 @@ class Route:
     key: bytes | None
 
 
-class Transport(RESTClientObject):
-    server_hostname: Any
-    proxy: Any
-    proxy_headers: Any
+class Transport:
+    """A kubernetes-asyncio REST client and its connections to one API server.
+
+    The library's Configuration has no setting for SOCKS, keys held in memory, ciphers or cookies,
+    so its client is given an aiohttp session that has them.
+    """
 
     def __init__(self, route: Route) -> None:
-        # The base class would need keys in lasting files, read .netrc and refuse SOCKS.
+        # Imported late: it takes 0.3 s and 35 MB, which only a run that connects should pay.
+        from kubernetes_asyncio.client import Configuration
+        from kubernetes_asyncio.client.rest import RESTClientObject
+
         self.route = route
-        self.requests = 0  # in flight
-        self.server_hostname = route.tls_server_name or None
-        self.proxy_headers = None
+        self.in_flight = 0
         proxy = _proxy_url(route.proxy or environment_proxy(route.server))
         socks = proxy if proxy and proxy.scheme.startswith("socks") else None
-        self.proxy = proxy.geturl() if proxy and not socks else None
         tls = _tls_context(route)
         tls.server_name = route.tls_server_name if socks else ""
+
+        configuration = Configuration(host=route.server, ssl_ca_cert=str(_EMPTY_CA_BUNDLE))
+        configuration.tls_server_name = route.tls_server_name or None
+        configuration.proxy = proxy.geturl() if proxy and not socks else None
+        self.rest_client = RESTClientObject(configuration)
+
         # No limit, because each watch holds a connection for minutes.
         connector = _socks(socks, tls) if socks else aiohttp.TCPConnector(limit=0, ssl=tls)
-        self.pool_manager = aiohttp.ClientSession(
+        self._default_session = self.rest_client.pool_manager
+        self.rest_client.pool_manager = aiohttp.ClientSession(
             connector=connector, cookie_jar=aiohttp.DummyCookieJar(), read_bufsize=2**18
         )
+
+    async def close(self) -> None:
+        await self._default_session.close()
+        await self.rest_client.close()
 
 
 class _TlsContext(ssl.SSLContext):

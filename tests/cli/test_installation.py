@@ -17,6 +17,7 @@ def test_the_wheel_runs_from_any_folder_with_its_rules(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     [wheel] = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    assert (tmp_path / "site/fleettui/kube/empty-ca-bundle.crl").is_file()
     script = (
         "import fleettui.cli; from fleettui.engine.loading.compiler import builtin_tree;"
         f"assert builtin_tree().is_relative_to({str(tmp_path)!r}); fleettui.cli.main()"
@@ -47,13 +48,3 @@ def test_a_command_loads_only_what_it_needs(arguments, spared):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & spared
-
-
-def test_the_light_import_of_the_http_client_leaves_the_whole_package_usable():
-    script = """if True:
-        import sys, fleettui.kube.rest
-        assert not [name for name in sys.modules if "kubernetes_asyncio" in name]
-        import kubernetes_asyncio
-        assert kubernetes_asyncio.client.V1Pod and kubernetes_asyncio.client.rest
-    """
-    subprocess.run([sys.executable, "-c", script], check=True)
