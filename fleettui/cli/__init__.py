@@ -57,6 +57,7 @@ def fleettui(context: click.Context, /, **_: object) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    """Runs one command line and raises SystemExit. `fleettui.__main__` wraps it as a process."""
     # Imports make many objects and no garbage.
     gc.set_threshold(100_000)
     try:
@@ -68,7 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         context = getattr(error, "ctx", None)
         warn(error.format_message() + (f" See {context.command_path} --help." if context else ""))
         sys.exit(error.exit_code)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         sys.exit(_EXIT_INTERRUPTED)
     except InputError as error:
         for line in error.args:

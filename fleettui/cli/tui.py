@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import os
+import signal
 import sys
-from importlib import import_module
+from collections.abc import Awaitable, Callable
 from socket import socket
 
 from fleettui.cli import loop
@@ -42,17 +43,29 @@ def run_tui(config: Config) -> None:
         from fleettui.ui.app import FleetApp
 
         app = FleetApp(monitor, preferences, lambda: _background(monitor, listener, config))
-        loop.run(app.run_async(), in_use=lambda: app.seconds_since_key < _PAUSE_SECONDS)
+        loop.run(
+            _with_signal_handlers(app.run_async, app.leave_on_signal),
+            in_use=lambda: app.seconds_since_key < _PAUSE_SECONDS,
+        )
     if app.failure:
         raise app.failure
     sys.exit(app.return_code or 0)
+
+
+async def _with_signal_handlers(
+    run_app: Callable[[], Awaitable[None]], on_signal: Callable[[int], None]
+) -> None:
+    """Takes over the signals before the app changes the terminal, so that it is always restored."""
+    for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, on_signal, number)
+    await run_app()
 
 
 async def _background(monitor: Monitor, listener: socket | None, config: Config) -> None:
     if listener is None:
         await monitor.run()
         return
-    await asyncio.to_thread(import_module, "fleettui.outputs.metrics.server")
+    # Imported late, so that the first paint does not wait for aiohttp.
     from fleettui.outputs.metrics.series import Detail
     from fleettui.outputs.metrics.server import serving
 

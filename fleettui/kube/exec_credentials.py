@@ -39,6 +39,15 @@ _OFFLINE = re.compile(
 )
 _SECRET_NAME = re.compile("secret|token|password|key", re.IGNORECASE)
 
+_running_plugins: set[int] = set()  # process groups
+
+
+def kill_plugins() -> None:
+    """Kills every running plugin. Each has its own session, so Ctrl-C does not reach it."""
+    for group in _running_plugins:
+        with contextlib.suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Credential:
@@ -178,6 +187,7 @@ class Login:
             reason = error.strerror if isinstance(error, OSError) else "bad arguments"
             hint = f". {plugin.install_hint}" if plugin.install_hint else ""
             raise AccessError(f"cannot be run: {reason}{hint}") from None
+        _running_plugins.add(process.pid)
         assert process.stdout and process.stderr
         listening = asyncio.create_task(self._listen(process.stderr))
         try:
@@ -195,6 +205,8 @@ class Login:
             if process.returncode is None:
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
+            _running_plugins.discard(process.pid)
+            if process.returncode is None:
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(process.communicate(), 0.5)
         if process.returncode:

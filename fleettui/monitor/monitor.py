@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -118,8 +117,6 @@ class Monitor:
                 tasks.create_task(self._keep_rechecking(), name="rechecks")
                 tasks.create_task(self._keep_reading_files(), name="files")
                 if self.kubeconfig:
-                    # Most of a second, during which the screen must stay alive.
-                    await asyncio.to_thread(import_module, "fleettui.sources.connection_manager")
                     from fleettui.sources.connection import Shared
                     from fleettui.sources.connection_manager import ConnectionManager
 

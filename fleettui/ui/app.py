@@ -51,7 +51,6 @@ class FleetApp(App[None], inherit_bindings=False, inherit_css=False):
     ) -> None:
         """`background` runs the monitor, and whatever else should last as long as the app."""
         super().__init__(driver_class=ssh_driver(monitor.input_priority.claim), ansi_color=True)
-        self._disable_tooltips = self._disable_notifications = True
         self.failure: BaseException | None = None
         self.session = Session(monitor, preferences, self)
         self._controller = Controller(self.session)
@@ -60,6 +59,8 @@ class FleetApp(App[None], inherit_bindings=False, inherit_css=False):
         self._screen_size = self.size
         self._owned: set[asyncio.Task[None]] = set()
         self._key_at = -math.inf
+        self._painted = False
+        self._exit_code: int | None = None
 
     @property
     def seconds_since_key(self) -> float:
@@ -83,23 +84,29 @@ class FleetApp(App[None], inherit_bindings=False, inherit_css=False):
         with self._responding():
             self._controller.update()
         self.call_after_refresh(self._begin)
-        if not self.is_headless:
-            loop = asyncio.get_running_loop()
-            for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
-                loop.add_signal_handler(number, self.leave, SIGNAL_EXIT + number)
 
     def _begin(self) -> None:
         """After the first paint, which must not wait for imports or connections."""
+        self._painted = True
+        if self._exit_code is not None:
+            self.leave(self._exit_code)
+            return
         gc.freeze()
         self.start(self._background())
         self.start(self._keep_painting())
 
+    def leave_on_signal(self, number: int) -> None:
+        exit_soon(number)
+        self._exit_code = SIGNAL_EXIT + number
+        # Otherwise `_begin` leaves, as Textual may be halfway through mounting.
+        if self._painted:
+            self.leave(self._exit_code)
+
     def leave(self, code: int = 0) -> None:
+        self._exit_code = code
         # First, so that credential plugins are ended even if the terminal cannot be restored.
         for task in self._owned:
             task.cancel()
-        if code:
-            exit_soon(code)
         self.exit(return_code=code)
 
     async def on_unmount(self) -> None:

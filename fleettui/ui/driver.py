@@ -12,21 +12,24 @@ import signal
 import threading
 from collections.abc import Callable
 
+# Textual has no public parser or driver API, so pyproject.toml pins its minor version.
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 SIGNAL_EXIT = 128
 
 _GRACE_SECONDS = 1.5
+_INTERRUPT_GRACE_SECONDS = 10.0  # someone is there, and wants the terminal restored
 _IDLE_SECONDS = 0.1
 _ESCAPE_WAIT_SECONDS = 0.05
 _LONE_ESCAPE = re.compile(r"\x1b(?![\[O])")
 _ESCAPE_KEY = "\x1b[27u"  # the kitty protocol's form, which nothing can follow by mistake
 
 
-def exit_soon(code: int) -> None:
-    """For when an orderly exit may block for ever, writing to a terminal that has gone."""
-    timer = threading.Timer(_GRACE_SECONDS, os._exit, [code])
+def exit_soon(signal_number: int) -> None:
+    """Sets a deadline for an orderly exit, which can block for ever on a terminal that has gone."""
+    grace = _INTERRUPT_GRACE_SECONDS if signal_number == signal.SIGINT else _GRACE_SECONDS
+    timer = threading.Timer(grace, os._exit, [SIGNAL_EXIT + signal_number])
     timer.daemon = True
     timer.start()
 
@@ -48,7 +51,7 @@ class SshDriver(LinuxDriver):
             if data and data.endswith(b"\x1b"):
                 data += self._read(_ESCAPE_WAIT_SECONDS) or b""
             if data == b"":
-                exit_soon(SIGNAL_EXIT + signal.SIGHUP)
+                exit_soon(signal.SIGHUP)
                 os.kill(os.getpid(), signal.SIGHUP)
                 return
             text = _LONE_ESCAPE.sub(_ESCAPE_KEY, decoder.decode(data or b""))

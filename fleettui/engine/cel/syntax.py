@@ -119,6 +119,7 @@ def _syntax_error(error: CELParseError, text: str) -> CompileError:
     if token is not None and token.type == "$END":
         return CompileError("syntax error: the expression ends too soon", error.line or 1)
     if token is not None and token.line is None:  # a misplaced true or false loses its position
+        # Only lark's private lexer state has it, so pyproject.toml pins lark's minor version.
         line = cause.state.lexer.state.line_ctr.line
         return CompileError(f"syntax error: unexpected '{token}'", line)
     word = _WORD.match(text, getattr(cause, "pos_in_stream", 0))
