@@ -1,4 +1,4 @@
-"""How to reach one API server. No value here has a repr, as most hold credentials."""
+"""The settings for reaching one API server. They have no repr, as most hold credentials."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +10,8 @@ Pem = bytes | Path | None  # given inline, or in a file that may be rotated
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Plugin:
-    """An exec credential plugin. Contexts with equal plugins share one login."""
+class ExecConfig:
+    """A kubeconfig's `exec` section. Contexts with equal ones share one login."""
 
     command: str
     arguments: tuple[str, ...]
@@ -24,6 +24,8 @@ class Plugin:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Access:
+    """A server's address, TLS settings and credentials, like client-go's `rest.Config`."""
+
     server: str
     namespace: str = "default"
     authority: Pem = None
@@ -36,21 +38,22 @@ class Access:
     token: str = ""
     token_file: Path | None = None
     basic: tuple[str, str] | None = None
-    plugin: Plugin | None = None
+    plugin: ExecConfig | None = None
     impersonation: tuple[tuple[str, str], ...] = ()  # headers
     rejection_hint: str = ""
 
 
 class AccessSource(Protocol):
-    """Asked before each request, so that a change takes effect without a restart."""
+    """A provider of a cluster's Access, asked before each request so that changes take effect."""
 
     async def current(self) -> Access: ...
 
     def rejected(self) -> None:
-        """The server answered 401."""
+        """Tells the source that the server answered 401."""
 
 
 def read_pem(pem: Pem) -> bytes | None:
+    """Returns inline data as it is, or the present content of the file."""
     if not isinstance(pem, Path):
         return pem
     try:
@@ -60,7 +63,7 @@ def read_pem(pem: Pem) -> bytes | None:
 
 
 def read_token(access: Access) -> str:
-    """The file's, as it is the one that is rotated, or else the one given inline."""
+    """Returns the bearer token. The token file wins, as it is the one that is rotated."""
     try:
         token = (read_pem(access.token_file) or b"").decode(errors="replace").strip()
         if access.token_file and not token:

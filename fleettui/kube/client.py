@@ -1,4 +1,4 @@
-"""The one path that every request to an API server takes."""
+"""The API client, through which every request to an API server goes."""
 
 import asyncio
 import base64
@@ -18,22 +18,22 @@ from fleettui.kube.clock import clock_skew, retry_after
 from fleettui.kube.errors import (
     AccessError,
     ApiError,
-    NotReady,
-    describe_answer,
-    failed_checks,
-    shorten,
+    ReadyzError,
+    failed_readyz_checks,
+    parse_error_body,
+    truncate,
 )
-from fleettui.kube.exec_credentials import Credential, ExecCredentialCache, Login
-from fleettui.kube.failures import network_problem
+from fleettui.kube.exec_credentials import Credential, ExecAuthenticator, ExecCredentialCache
+from fleettui.kube.failures import describe_network_error
 from fleettui.kube.resources import JSON
 from fleettui.kube.timing import Timing
-from fleettui.kube.transport import Route, Transport, keep_alive
+from fleettui.kube.transport import Transport, TransportConfig, enable_tcp_keepalive
 from fleettui.model.secrets import redact
 
 USER_AGENT = f"fleettui/{__version__}"
 MAX_ANSWER_BYTES = 2**30
 
-_MOST_ERROR_BODY = 2**16
+_MAX_ERROR_BODY_BYTES = 2**16
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
 _ETCD_CHECKS = ("etcd", "etcd-readiness")
 _STARTUP_CHECKS = ("poststarthook/", "informer-sync")
@@ -41,11 +41,13 @@ _STARTUP_CHECKS = ("poststarthook/", "informer-sync")
 Query = Mapping[str, str]
 
 
-class _Renewing(ApiError):
-    """The server answered, but refused a credential whose successor is on its way."""
+class _RenewalPending(ApiError):
+    """A 401 for a credential that its plugin is already renewing."""
 
 
 class Client:
+    """A client for one API server. It adds credentials, and raises ApiError for any failure."""
+
     def __init__(self, source: AccessSource, logins: ExecCredentialCache, timing: Timing) -> None:
         self.timing = timing
         self.access: Access | None = None  # as last used
@@ -54,27 +56,28 @@ class Client:
         self.server_starting = False
         self.broken = asyncio.Event()  # set when a connection fails
         self._source = source
-        self._logins = logins
+        self._authenticators = logins
         self._transport: Transport | None = None
-        self._retired: set[Transport] = set()
-        self._login: Login | None = None
+        self._draining: set[Transport] = set()
+        self._authenticator: ExecAuthenticator | None = None
         self._secrets: set[str] = set()
 
     @property
     def login_prompt(self) -> str:
-        return self._login.prompt if self._login else ""
+        """What a running credential plugin has told the user, or an empty string."""
+        return self._authenticator.prompt if self._authenticator else ""
 
     async def close(self) -> None:
         await self.reconnect()
-        while self._retired:
-            await self._retired.pop().close()
+        while self._draining:
+            await self._draining.pop().close()
 
     async def reconnect(self) -> None:
-        """Later requests get new connections. Those in flight finish on the old ones."""
+        """Makes later requests use new connections. Those in flight finish on the old ones."""
         transport, self._transport = self._transport, None
         if transport:
-            self._retired.add(transport)
-            await self._close_if_done(transport)
+            self._draining.add(transport)
+            await self._close_if_drained(transport)
 
     async def log_in(self) -> None:
         """Gets credentials, which may take a person minutes, so no request's time limit applies."""
@@ -105,7 +108,11 @@ class Client:
         body: tuple[str, object] | None = None,
         await_renewal: bool = True,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        """A successful answer, not yet read. `silence` limits each wait for more of it."""
+        """Sends a request and yields the successful response, with its body unread.
+
+        `silence` is the read timeout. `body` is a content type and a value. After a 401 the request
+        is sent once more, if there are new credentials.
+        """
         timeout = aiohttp.ClientTimeout(connect=self.timing.connect_timeout, sock_read=silence)
         for last_try in (False, True):
             access = await self._source.current()
@@ -113,7 +120,7 @@ class Client:
             headers = self._headers(access, credential, accept)
             if body:
                 headers["Content-Type"] = body[0]
-            async with self._using(access, credential) as transport:
+            async with self._transport_for(access, credential) as transport:
                 response: Any = await transport.rest_client.request(
                     method,
                     # Joined as text, which keeps a path in the server's URL.
@@ -129,39 +136,45 @@ class Client:
                         self._rejected(access, credential)
                         if not last_try and await self._renewed(access, credential, await_renewal):
                             continue
-                        if not await_renewal and self._login and self._login.renewing:
-                            raise _Renewing("the credentials are being renewed")
-                    elif self._login:
-                        self._login.accepted(access.server)
+                        if (
+                            not await_renewal
+                            and self._authenticator
+                            and self._authenticator.renewing
+                        ):
+                            raise _RenewalPending("the credentials are being renewed")
+                    elif self._authenticator:
+                        self._authenticator.accepted(access.server)
                     if response.status >= HTTPStatus.MULTIPLE_CHOICES:
-                        raise await self._refusal(response, access)
-                    keep_alive(response)
+                        raise await self._error_from(response, access)
+                    enable_tcp_keepalive(response)
                     yield response
                     return
 
     async def probe(self, *, first: bool = False) -> None:
         """Raises ApiError unless the server, and the etcd behind it, answer promptly."""
-        if self._login and self._login.waits_for_a_person:
+        if self._authenticator and self._authenticator.waits_for_user:
             raise AccessError(self.login_prompt)
         # The first must also look up a name and connect, which a VPN can make slow.
-        timeout = max(self.timing.probe_timeout, self.timing.first_probe_timeout * first)
+        timeout = self.timing.probe_timeout
+        if first:
+            timeout = max(timeout, self.timing.first_probe_timeout)
         try:
             async with asyncio.timeout(timeout):
-                if not await self._ready():
+                if not await self._check_readyz():
                     # Perhaps a gateway answered in the server's place.
-                    decode(await self._peek("/api"), msgspec.json.Decoder())
+                    decode(await self._probe_get("/api"), msgspec.json.Decoder())
         except TimeoutError:
             raise ApiError(self.login_prompt or f"no answer in {timeout:g} s") from None
         except ApiError as error:
             busy = error.status == HTTPStatus.TOO_MANY_REQUESTS
-            if not (busy or isinstance(error, _Renewing)):
+            if not (busy or isinstance(error, _RenewalPending)):
                 raise
 
-    async def _ready(self) -> bool:
-        """False if the answer tells nothing either way."""
+    async def _check_readyz(self) -> bool:
+        """Returns whether /readyz shows that reads work, and False if it is inconclusive."""
         try:
-            answer = await self._peek("/readyz")
-        except NotReady as error:
+            answer = await self._probe_get("/readyz")
+        except ReadyzError as error:
             if any(check in _ETCD_CHECKS for check in error.checks):
                 raise ApiError("the API server cannot reach its etcd", error.status) from None
             self.server_starting = any(check.startswith(_STARTUP_CHECKS) for check in error.checks)
@@ -173,27 +186,31 @@ class Client:
         self.server_starting = False
         return answer.strip() == b"ok"
 
-    async def _peek(self, path: str) -> bytes:
+    async def _probe_get(self, path: str) -> bytes:
         # A slow credential plugin says nothing about the server, whose watches go on.
         async with self.open(path, silence=None, await_renewal=False) as response:
             self.clock_skew = clock_skew(response.headers.get("Date"), self.clock_skew)
-            return await _start_of(response)
+            return await _read_limited(response)
 
     async def _credential(self, access: Access, await_renewal: bool = True) -> Credential:
         self.access = access
-        self._login = None
+        self._authenticator = None
         if not access.server.startswith("https"):
             # As in kubectl, credentials never travel in the clear.
             return Credential()
         if access.plugin:
-            self._login = self._logins[access.plugin]
-            return await self._login.credential(await_renewal=await_renewal)
-        return Credential(read_token(access), read_pem(access.certificate), read_pem(access.key))
+            self._authenticator = self._authenticators[access.plugin]
+            return await self._authenticator.credential(await_renewal=await_renewal)
+        return Credential(
+            token=read_token(access),
+            certificate=read_pem(access.certificate),
+            key=read_pem(access.key),
+        )
 
     def _rejected(self, access: Access, credential: Credential) -> None:
         self._source.rejected()
-        if self._login:
-            self._login.rejected(credential, access.server)
+        if self._authenticator:
+            self._authenticator.rejected(credential, access.server)
 
     async def _renewed(self, access: Access, credential: Credential, await_renewal: bool) -> bool:
         fresh = await self._source.current()
@@ -217,52 +234,56 @@ class Client:
         return headers
 
     @contextlib.asynccontextmanager
-    async def _using(self, access: Access, credential: Credential) -> AsyncIterator[Transport]:
-        route = Route(
-            access.server,
-            read_pem(access.authority),
-            access.insecure,
-            access.tls_server_name,
-            access.proxy,
-            credential.certificate,
-            credential.key,
+    async def _transport_for(
+        self, access: Access, credential: Credential
+    ) -> AsyncIterator[Transport]:
+        config = TransportConfig(
+            server=access.server,
+            authority=read_pem(access.authority),
+            insecure=access.insecure,
+            tls_server_name=access.tls_server_name,
+            proxy=access.proxy,
+            certificate=credential.certificate,
+            key=credential.key,
         )
-        while self._transport and self._transport.route != route:
+        while self._transport and self._transport.config != config:
             await self.reconnect()
-        transport = self._transport = self._transport or Transport(route)
+        transport = self._transport = self._transport or Transport(config)
         transport.in_flight += 1
         try:
             yield transport
         except Exception as error:
-            if (problem := network_problem(error)) is None:
+            if (problem := describe_network_error(error)) is None:
                 raise
             self.broken.set()
-            raise ApiError(self.safe(problem)) from None
+            raise ApiError(self.sanitize(problem)) from None
         finally:
             transport.in_flight -= 1
-            await self._close_if_done(transport)
+            await self._close_if_drained(transport)
 
-    async def _close_if_done(self, transport: Transport) -> None:
-        if transport in self._retired and not transport.in_flight:
-            self._retired.remove(transport)
+    async def _close_if_drained(self, transport: Transport) -> None:
+        if transport in self._draining and not transport.in_flight:
+            self._draining.remove(transport)
             await transport.close()
 
-    async def _refusal(self, response: aiohttp.ClientResponse, access: Access) -> ApiError:
-        status, body = response.status, await _start_of(response)
-        text, wait = describe_answer(status, body)
-        if checks := failed_checks(body):
-            return NotReady(self.safe(text), status, checks)
-        nobody = status == HTTPStatus.UNAUTHORIZED or "system:anonymous" in text
-        if nobody and access.rejection_hint:
+    async def _error_from(self, response: aiohttp.ClientResponse, access: Access) -> ApiError:
+        status, body = response.status, await _read_limited(response)
+        text, wait = parse_error_body(status, body)
+        if checks := failed_readyz_checks(body):
+            return ReadyzError(self.sanitize(text), status, checks)
+        anonymous = status == HTTPStatus.UNAUTHORIZED or "system:anonymous" in text
+        if anonymous and access.rejection_hint:
             text += f": {access.rejection_hint}"
         wait = retry_after(response.headers.get("Retry-After", ""), self.clock_skew) or wait
-        return ApiError(self.safe(text), status, wait)
+        return ApiError(self.sanitize(text), status, wait)
 
-    def safe(self, text: str) -> str:
-        return shorten(redact(text, self._secrets))
+    def sanitize(self, text: str) -> str:
+        """Returns the text without this client's credentials, and short enough to show."""
+        return truncate(redact(text, self._secrets))
 
 
 def decode(data: bytes | msgspec.Raw, decoder: msgspec.json.Decoder[Any]) -> Any:
+    """Decodes a response body, and raises ApiError if it is not the expected JSON."""
     try:
         return decoder.decode(data)
     except RecursionError:
@@ -273,8 +294,8 @@ def decode(data: bytes | msgspec.Raw, decoder: msgspec.json.Decoder[Any]) -> Any
         raise ApiError(f"the answer is {what}, not the Kubernetes API's JSON") from None
 
 
-async def _start_of(response: aiohttp.ClientResponse) -> bytes:
+async def _read_limited(response: aiohttp.ClientResponse) -> bytes:
     body = b""
-    while len(body) < _MOST_ERROR_BODY and (chunk := await response.content.readany()):
+    while len(body) < _MAX_ERROR_BODY_BYTES and (chunk := await response.content.readany()):
         body += chunk
-    return body[:_MOST_ERROR_BODY]
+    return body[:_MAX_ERROR_BODY_BYTES]

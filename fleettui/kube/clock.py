@@ -1,4 +1,4 @@
-"""What an answer's headers say about time."""
+"""Parsers for the Date and Retry-After response headers."""
 
 import time
 from email.utils import parsedate_to_datetime
@@ -7,7 +7,10 @@ _NOTICEABLE_SKEW = 10.0
 
 
 def clock_skew(date: str | None, before: float) -> float:
-    """The server's clock less ours, if it is enough to matter. It does not follow small jitter."""
+    """Returns the server's clock less ours, in seconds, or 0 if that is too small to matter.
+
+    The estimate from `before` is kept while the change is only jitter.
+    """
     if (theirs := _http_time(date)) is None:
         return before
     skew = theirs - time.time()
@@ -17,6 +20,7 @@ def clock_skew(date: str | None, before: float) -> float:
 
 
 def retry_after(header: str, skew: float) -> float | None:
+    """Returns the seconds to wait, from a header that holds either seconds or a date."""
     if header.isascii() and header.isdigit():
         return float(header)
     instant = _http_time(header)

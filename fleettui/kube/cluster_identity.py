@@ -8,17 +8,19 @@ from fleettui.kube.errors import ApiError
 from fleettui.model.objects import text_at
 
 # It is made with the cluster and cannot be deleted, so its UID stands for the cluster.
-_LANDMARK = "/api/v1/namespaces/kube-system"
+_KUBE_SYSTEM = "/api/v1/namespaces/kube-system"
 
 
 class ClusterIdentityCheck:
+    """A check that a context still leads to the same cluster, by address and kube-system's UID."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._address: object = None
         self._uid: str | None = None  # empty if it cannot be had
 
     def moved(self) -> bool:
-        """Whether the kubeconfig has come to name another server, or another way to one."""
+        """Returns whether the server, proxy, TLS name or CA has changed since the last call."""
         access = self._client.access
         address = access and (access.server, access.proxy, access.tls_server_name, access.authority)
         before, self._address = self._address, address
@@ -28,13 +30,16 @@ class ClusterIdentityCheck:
         return True
 
     async def replaced(self) -> bool:
-        """As when a cluster is built again, or a tunnel is pointed elsewhere. False if unsure."""
+        """Returns whether kube-system's UID has changed, and False if it cannot be read.
+
+        It changes when a cluster is built again, or a tunnel is pointed elsewhere.
+        """
         if self._uid == "":
             return False
         try:
             # Short, as the next probe waits for it.
             async with asyncio.timeout(self._client.timing.probe_timeout / 3):
-                uid = text_at(await self._client.get_json(_LANDMARK), "metadata", "uid")
+                uid = text_at(await self._client.get_json(_KUBE_SYSTEM), "metadata", "uid")
         except TimeoutError:
             return False
         except ApiError as error:

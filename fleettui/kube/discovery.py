@@ -1,4 +1,4 @@
-"""Asks a cluster what it serves: in two requests where it can, else group by group."""
+"""API discovery: aggregated where the server supports it, else group by group."""
 
 import asyncio
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _GROUP_TIMEOUT = 10
 
 
 async def discover(client: Client) -> Discovery:
+    """Returns the resources that a cluster serves, and the API groups that failed."""
     discovery = Discovery()
     for root in ("/api", "/apis"):
         answer = await client.get_json(root, accept=_ACCEPT)
@@ -47,12 +48,12 @@ def _read_aggregated(answer: Object, discovery: Discovery) -> None:
                 continue
             discovery.add(
                 APIResource(
-                    GroupVersionKind(group, version, kind),
-                    text_at(resource, "resource"),
-                    resource.get("scope") == "Namespaced",
-                    frozenset(_texts(resource, "verbs")),
-                    _texts(resource, "shortNames"),
-                    any(
+                    kind=GroupVersionKind(group, version, kind),
+                    plural=text_at(resource, "resource"),
+                    namespaced=resource.get("scope") == "Namespaced",
+                    verbs=frozenset(_texts(resource, "verbs")),
+                    short_names=_texts(resource, "shortNames"),
+                    has_status=any(
                         part.get("subresource") == "status"
                         for part in mappings_at(resource, "subresources")
                     ),
@@ -74,11 +75,11 @@ def _group_versions(answer: object) -> Iterator[tuple[str, str]]:
 async def _read_each_group(
     client: Client, group_versions: Iterator[tuple[str, str]], discovery: Discovery
 ) -> None:
-    turns = asyncio.Semaphore(_PARALLEL_GROUPS)
+    slots = asyncio.Semaphore(_PARALLEL_GROUPS)
 
     async def read(group: str, version: str) -> list[APIResource]:
         try:
-            async with turns, asyncio.timeout(_GROUP_TIMEOUT):
+            async with slots, asyncio.timeout(_GROUP_TIMEOUT):
                 path = f"/apis/{group}/{version}" if group else f"/api/{version}"
                 return list(_resources(await client.get_json(path), group, version))
         except TimeoutError:
@@ -97,10 +98,10 @@ def _resources(answer: object, group: str, version: str) -> Iterator[APIResource
     for name, resource in resources.items():
         if "/" not in name:
             yield APIResource(
-                GroupVersionKind(group, version, text_at(resource, "kind")),
-                name,
-                resource.get("namespaced") is True,
-                frozenset(_texts(resource, "verbs")),
-                _texts(resource, "shortNames"),
-                f"{name}/status" in resources,
+                kind=GroupVersionKind(group, version, text_at(resource, "kind")),
+                plural=name,
+                namespaced=resource.get("namespaced") is True,
+                verbs=frozenset(_texts(resource, "verbs")),
+                short_names=_texts(resource, "shortNames"),
+                has_status=f"{name}/status" in resources,
             )

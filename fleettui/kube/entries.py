@@ -13,7 +13,7 @@ from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 import msgspec
 
-from fleettui.kube.access import Access, Pem, Plugin, read_pem
+from fleettui.kube.access import Access, ExecConfig, Pem, read_pem
 from fleettui.kube.errors import AccessError
 from fleettui.model.objects import Object, mappings_at, text_at, value_at
 
@@ -22,6 +22,8 @@ _LOCAL_USER_FIELDS = ("exec", "auth-provider", "tokenFile", "client-certificate"
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Entry:
+    """One context, cluster or user of a kubeconfig, with the file that defines it."""
+
     fields: Object
     file: Path | None  # None for a kubeconfig that came from a cluster
 
@@ -44,7 +46,7 @@ class Entry:
 
 
 def build_access(context: Entry, cluster: Entry, user: Entry, hint: str = "") -> Access:
-    """`hint` is shown if the server does not take the user for anyone."""
+    """Builds a context's Access. `hint` is shown if the server does not authenticate the user."""
     if cluster.file is None:
         _refuse_local(cluster, user)
     authority = cluster.pem("certificate-authority")
@@ -88,7 +90,10 @@ def build_access(context: Entry, cluster: Entry, user: Entry, hint: str = "") ->
 
 
 def _refuse_local(cluster: Entry, user: Entry) -> None:
-    """Whoever can write a Secret must not get to run commands or read files here."""
+    """Raises AccessError if a kubeconfig from a Secret names a plugin or a local file.
+
+    Whoever can write a Secret must not get to run commands or read files here.
+    """
     named = [name for name in _LOCAL_USER_FIELDS if user.fields.get(name)]
     named += ["certificate-authority"] if cluster.fields.get("certificate-authority") else []
     if named:
@@ -99,7 +104,7 @@ def _refuse_local(cluster: Entry, user: Entry) -> None:
 
 
 def _server(cluster: Entry, *, secure: bool) -> SplitResult:
-    """`secure` decides the scheme of a bare host and port, such as `kubectl proxy` prints."""
+    """Parses the server's URL. `secure` decides the scheme of a bare host and port."""
     server = cluster.text("server").strip()
     if not server:
         raise AccessError("the kubeconfig gives the cluster no server")
@@ -130,13 +135,13 @@ def _impersonation(user: Entry) -> tuple[tuple[str, str], ...]:
     return tuple((name, value) for name, value in headers if value)
 
 
-def _plugin(user: Entry, cluster: Entry) -> Plugin:
+def _plugin(user: Entry, cluster: Entry) -> ExecConfig:
     spec = Entry(user.fields["exec"], user.file)
     command = spec.text("command")
     if not command:
         raise AccessError("the kubeconfig's exec plugin has no command")
     variables = [Entry(variable, None) for variable in mappings_at(spec.fields, "env")]
-    return Plugin(
+    return ExecConfig(
         command=str(spec.path("command")) if "/" in command else command,
         arguments=_strings(spec.fields.get("args")),
         environment=tuple((entry.text("name"), entry.text("value")) for entry in variables),

@@ -1,4 +1,4 @@
-"""Why a request failed, in words that are safe to show."""
+"""The errors that API requests raise, with messages that are safe to show."""
 
 import re
 from http import HTTPStatus
@@ -7,12 +7,14 @@ import msgspec
 
 from fleettui.model.objects import count_at, text_at
 
-_LONGEST_TEXT = 400
+_MAX_MESSAGE_LENGTH = 400
 _FAILED_CHECK = re.compile(r"\[-\]([\w/-]++) failed")
 _MARKUP = re.compile(r"<[^<>]*+>")
 
 
 class ApiError(Exception):
+    """A failed request to an API server."""
+
     def __init__(self, message: str, status: int = 0, retry_after: float = 0.0) -> None:
         super().__init__(message)
         self.status = status  # 0 when no HTTP answer came
@@ -24,8 +26,8 @@ class ApiError(Exception):
         return self.status == HTTPStatus.GONE or "too large resource version" in str(self).lower()
 
 
-class NotReady(ApiError):
-    """The API server itself names checks of its own that fail."""
+class ReadyzError(ApiError):
+    """A response from /readyz that names failing checks."""
 
     def __init__(self, message: str, status: int, checks: list[str]) -> None:
         super().__init__(message, status)
@@ -33,11 +35,14 @@ class NotReady(ApiError):
 
 
 class AccessError(ApiError):
-    """The kubeconfig, a file that it names or its credential plugin is at fault."""
+    """A fault in the kubeconfig, in a file that it names, or in its credential plugin."""
 
 
-def describe_answer(status: int, body: bytes) -> tuple[str, float]:
-    """The text and the wait that an error body gives. Proxies answer in HTML, text or nothing."""
+def parse_error_body(status: int, body: bytes) -> tuple[str, float]:
+    """Returns the message and the seconds to wait from an error response.
+
+    The body may be a Status, or a proxy's HTML, text or nothing.
+    """
     try:
         answer = msgspec.json.decode(body)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
@@ -52,9 +57,9 @@ def describe_answer(status: int, body: bytes) -> tuple[str, float]:
     return f"HTTP {status}: {text}" if text else f"HTTP {status}", wait
 
 
-def failed_checks(body: bytes) -> list[str]:
+def failed_readyz_checks(body: bytes) -> list[str]:
     return _FAILED_CHECK.findall(body.decode(errors="replace"))
 
 
-def shorten(text: str, longest: int = _LONGEST_TEXT) -> str:
+def truncate(text: str, longest: int = _MAX_MESSAGE_LENGTH) -> str:
     return text if len(text) <= longest else text[:longest] + "..."

@@ -13,21 +13,21 @@ from pathlib import Path
 import msgspec
 
 from fleettui.documents.documents import parse_documents
-from fleettui.kube.access import Plugin
-from fleettui.kube.errors import AccessError, shorten
+from fleettui.kube.access import ExecConfig
+from fleettui.kube.errors import AccessError, truncate
 from fleettui.kube.timing import Backoff
 from fleettui.model.errors import InputError
 from fleettui.model.objects import text_at
 from fleettui.model.secrets import redact
 from fleettui.model.times import parse_instant
 
-_MOST_OUTPUT = 2**20
-_MOST_PROMPT = 8192
-_LONGEST_PROMPT = 2000  # a login link is long, and of no use if cut
-_UNATTENDED_RETRY = 300.0
+_MAX_STDOUT_BYTES = 2**20
+_MAX_STDERR_BYTES = 8192
+_MAX_PROMPT_LENGTH = 2000  # a login link is long, and of no use if cut
+_NON_INTERACTIVE_RETRY = 300.0
 # A plugin that hands out a token which is refused, or already expired, is not rerun at once.
-_SHORTEST_LIFE = 2.0
-_ASKS_A_PERSON = re.compile(
+_MIN_CREDENTIAL_SECONDS = 2.0
+_LOGIN_PROMPT = re.compile(
     r"browser|visit|device.?(?:code|login)|enter (?:the |your )?\w*\s?code|password|passphrase"
     r"|username|\bmfa\b|\botp\b|touch your|\b(?:sign|log).?in\b(?!\.\w)|open .{0,40}https?://",
     re.IGNORECASE,
@@ -51,17 +51,21 @@ def kill_plugins() -> None:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Credential:
+    """A bearer token, a client certificate with its key, or both."""
+
     token: str = ""
     certificate: bytes | None = None
     key: bytes | None = None
 
 
-class Login:
-    def __init__(self, plugin: Plugin, timeout: float, interactive: bool) -> None:
+class ExecAuthenticator:
+    """The runner of one exec plugin, which caches its credential until expiry or a 401."""
+
+    def __init__(self, plugin: ExecConfig, timeout: float, interactive: bool) -> None:
         self._plugin = plugin
         self._name = Path(plugin.command).name
         self._timeout = timeout
-        self._attended = interactive
+        self._interactive = interactive
         self._credential: Credential | None = None
         self._issued = 0.0
         self._expires = 0.0
@@ -69,28 +73,33 @@ class Login:
         self._stderr = b""
         self._failure = ""
         self._retry_at = 0.0
-        self._backoff = Backoff(4, _UNATTENDED_RETRY)
-        self._refusals = Backoff(_SHORTEST_LIFE * 2, 60)
-        self._keep_for = 0.0
-        self._refused_by = ""
+        self._backoff = Backoff(4, _NON_INTERACTIVE_RETRY)
+        self._rejection_backoff = Backoff(_MIN_CREDENTIAL_SECONDS * 2, 60)
+        self._min_age_to_renew = 0.0
+        self._rejected_by = ""
         self._accepted_by: set[str] = set()
-        self._took_a_person = False
+        self._needed_user = False
 
     @property
     def renewing(self) -> bool:
         return self._run is not None
 
     @property
-    def waits_for_a_person(self) -> bool:
-        return self.renewing and self._asked_a_person()
+    def waits_for_user(self) -> bool:
+        return self.renewing and self._prompted_user()
 
     @property
     def prompt(self) -> str:
         """What a running plugin has told the user, such as a link to log in at."""
-        return f"{self._name}: {self._said()}" if self._run and self._stderr.strip() else ""
+        return (
+            f"{self._name}: {self._redacted_stderr()}" if self._run and self._stderr.strip() else ""
+        )
 
     async def credential(self, *, await_renewal: bool = True) -> Credential:
-        """Without `await_renewal`, the old one while the plugin works on the next."""
+        """Returns the cached credential, and runs the plugin if there is none or it has expired.
+
+        Without `await_renewal`, returns the expired one while the plugin runs.
+        """
         if self._credential is None or time.time() >= self._expires:
             if self._run is None and time.monotonic() >= self._retry_at:
                 self._stderr = b""
@@ -103,23 +112,26 @@ class Login:
         return self._credential
 
     def rejected(self, credential: Credential, server: str) -> None:
+        """Records a 401, which expires the credential unless a new one would not help."""
         if credential is not self._credential or self._run:
             return
         # Another login would bring only another browser tab, and the same refusal.
-        futile = self._took_a_person and server not in self._accepted_by
-        if not futile and time.monotonic() - self._issued >= self._keep_for:
-            self._expires, self._refused_by = 0.0, server
-            self._keep_for = self._refusals.delay()
+        futile = self._needed_user and server not in self._accepted_by
+        if not futile and time.monotonic() - self._issued >= self._min_age_to_renew:
+            self._expires, self._rejected_by = 0.0, server
+            self._min_age_to_renew = self._rejection_backoff.delay()
 
     def accepted(self, server: str) -> None:
+        """Records that a server took the credential."""
         self._accepted_by.add(server)
-        if server == self._refused_by:
-            self._keep_for = 0.0
-            self._refusals.reset()
+        if server == self._rejected_by:
+            self._min_age_to_renew = 0.0
+            self._rejection_backoff.reset()
 
     def allow_retry(self) -> None:
-        self._retry_at = self._keep_for = 0.0
-        self._took_a_person = False
+        """Lets the next request run the plugin, without waiting out a backoff."""
+        self._retry_at = self._min_age_to_renew = 0.0
+        self._needed_user = False
 
     async def close(self) -> None:
         if run := self._run:
@@ -129,31 +141,32 @@ class Login:
     async def _renew(self) -> None:
         try:
             async with asyncio.timeout(self._timeout):
-                self._accept(await self._execute())
+                self._store_credential(await self._execute())
             self._backoff.reset()
         except TimeoutError:
-            self._fail(f"gave no answer in {self._timeout:g} s", needs_person=True)
+            self._fail(f"gave no answer in {self._timeout:g} s", needs_user=True)
         except AccessError as error:
-            needs_person = self._asked_a_person() or self._plugin.needs_terminal
-            offline = _OFFLINE.search(said := self._said()) and "browser" not in said.lower()
-            self._fail(str(error), needs_person=needs_person and not offline)
+            needs_user = self._prompted_user() or self._plugin.needs_terminal
+            stderr = self._redacted_stderr()
+            offline = _OFFLINE.search(stderr) and "browser" not in stderr.lower()
+            self._fail(str(error), needs_user=needs_user and not offline)
         finally:
             self._run = None
 
-    def _fail(self, what: str, *, needs_person: bool) -> None:
-        said, self._credential = self._said(), None
-        self._failure = f"credential plugin {self._name} {what}" + (f": {said}" if said else "")
+    def _fail(self, what: str, *, needs_user: bool) -> None:
+        stderr, self._credential = self._redacted_stderr(), None
+        self._failure = f"credential plugin {self._name} {what}" + (f": {stderr}" if stderr else "")
         wait = self._backoff.delay()
-        if needs_person:
-            wait = math.inf if self._attended else _UNATTENDED_RETRY
-            then = ", then press r" if self._attended else ""
+        if needs_user:
+            wait = math.inf if self._interactive else _NON_INTERACTIVE_RETRY
+            then = ", then press r" if self._interactive else ""
             self._failure = f"login needed (log in with kubectl{then}): {self._failure}"
         self._retry_at = time.monotonic() + wait
 
-    def _asked_a_person(self) -> bool:
-        return bool(_ASKS_A_PERSON.search(self._said()))
+    def _prompted_user(self) -> bool:
+        return bool(_LOGIN_PROMPT.search(self._redacted_stderr()))
 
-    def _said(self) -> str:
+    def _redacted_stderr(self) -> str:
         plugin = self._plugin
         known = [value for name, value in plugin.environment if _SECRET_NAME.search(name)]
         for flag, following in zip(plugin.arguments, (*plugin.arguments[1:], ""), strict=False):
@@ -161,8 +174,8 @@ class Login:
             if name.startswith("-") and _SECRET_NAME.search(name):
                 known.append(value if equals else following)
         known += [self._credential.token] if self._credential else []
-        said = redact(self._stderr.decode(errors="replace"), known)
-        return shorten(" ".join(said.split()), _LONGEST_PROMPT)
+        stderr = redact(self._stderr.decode(errors="replace"), known)
+        return truncate(" ".join(stderr.split()), _MAX_PROMPT_LENGTH)
 
     async def _execute(self) -> bytes:
         plugin = self._plugin
@@ -189,19 +202,19 @@ class Login:
             raise AccessError(f"cannot be run: {reason}{hint}") from None
         _running_plugins.add(process.pid)
         assert process.stdout and process.stderr
-        listening = asyncio.create_task(self._listen(process.stderr))
+        reading_stderr = asyncio.create_task(self._read_stderr(process.stderr))
         try:
             output = b""
             while chunk := await process.stdout.read(2**16):
                 output += chunk
-                if len(output) > _MOST_OUTPUT:
+                if len(output) > _MAX_STDOUT_BYTES:
                     raise AccessError("printed more than 1 MiB")
             # A browser that the plugin started may hold its stderr open for good.
             while process.returncode is None:
                 await asyncio.sleep(0.01)
-            await asyncio.wait([listening], timeout=0.2)
+            await asyncio.wait([reading_stderr], timeout=0.2)
         finally:
-            listening.cancel()
+            reading_stderr.cancel()
             if process.returncode is None:
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
@@ -213,11 +226,11 @@ class Login:
             raise AccessError(f"exited with {process.returncode}")
         return output
 
-    async def _listen(self, stream: asyncio.StreamReader) -> None:
+    async def _read_stderr(self, stream: asyncio.StreamReader) -> None:
         while chunk := await stream.read(2**16):
-            self._stderr = (self._stderr + chunk)[:_MOST_PROMPT]
+            self._stderr = (self._stderr + chunk)[:_MAX_STDERR_BYTES]
 
-    def _accept(self, output: bytes) -> None:
+    def _store_credential(self, output: bytes) -> None:
         try:
             # Not always JSON: kubectl takes YAML as well.
             [answer] = parse_documents(output.decode(), self._name)
@@ -225,34 +238,39 @@ class Login:
         except (InputError, ValueError, KeyError, TypeError):
             raise AccessError("printed something other than an ExecCredential") from None
         credential = Credential(
-            text_at(status, "token").strip(),
-            text_at(status, "clientCertificateData").encode() or None,
-            text_at(status, "clientKeyData").encode() or None,
+            token=text_at(status, "token").strip(),
+            certificate=text_at(status, "clientCertificateData").encode() or None,
+            key=text_at(status, "clientKeyData").encode() or None,
         )
         if not credential.token and not (credential.certificate and credential.key):
             raise AccessError("gave neither a token nor a certificate with its key")
         expires = parse_instant(text_at(status, "expirationTimestamp")) or math.inf
         self._credential, self._issued = credential, time.monotonic()
-        self._took_a_person, self._accepted_by = self._asked_a_person(), set()
-        self._expires = max(expires, time.time() + _SHORTEST_LIFE)
+        self._needed_user, self._accepted_by = self._prompted_user(), set()
+        self._expires = max(expires, time.time() + _MIN_CREDENTIAL_SECONDS)
 
 
 class ExecCredentialCache:
-    """`attended` says that a person can press a key to try a failed login again."""
+    """The authenticators of all contexts, one for each distinct exec configuration.
+
+    `interactive` says that a person can press a key to try a failed login again.
+    """
 
     def __init__(self, timeout: float, *, interactive: bool) -> None:
         self._timeout = timeout
-        self._attended = interactive
-        self._logins: dict[Plugin, Login] = {}
+        self._interactive = interactive
+        self._authenticators: dict[ExecConfig, ExecAuthenticator] = {}
 
-    def __getitem__(self, plugin: Plugin) -> Login:
-        if plugin not in self._logins:
-            self._logins[plugin] = Login(plugin, self._timeout, self._attended)
-        return self._logins[plugin]
+    def __getitem__(self, plugin: ExecConfig) -> ExecAuthenticator:
+        if plugin not in self._authenticators:
+            self._authenticators[plugin] = ExecAuthenticator(
+                plugin, self._timeout, self._interactive
+            )
+        return self._authenticators[plugin]
 
     def allow_retry(self) -> None:
-        for login in self._logins.values():
-            login.allow_retry()
+        for authenticator in self._authenticators.values():
+            authenticator.allow_retry()
 
     async def close(self) -> None:
-        await asyncio.gather(*(login.close() for login in self._logins.values()))
+        await asyncio.gather(*(each.close() for each in self._authenticators.values()))

@@ -1,4 +1,4 @@
-"""Says in an operator's words why a connection failed."""
+"""Messages for network, proxy and TLS errors, in an operator's words."""
 
 import os
 import ssl
@@ -8,8 +8,8 @@ import aiohttp
 _SOCKS_PACKAGES = ("aiohttp_socks", "python_socks")
 
 
-def network_problem(error: Exception) -> str | None:
-    """None if the error has nothing to do with the network."""
+def describe_network_error(error: Exception) -> str | None:
+    """Returns a message for a network error, and None for any other exception."""
     if type(error).__module__.partition(".")[0] in _SOCKS_PACKAGES:
         return f"SOCKS proxy: {error}"
     if untrusted := _failed_verification(error):
@@ -34,14 +34,14 @@ def network_problem(error: Exception) -> str | None:
 
 
 def _failed_verification(error: BaseException | None) -> ssl.SSLCertVerificationError | None:
-    """Each kind of proxy wraps it in another error."""
+    """Finds a certificate error among the causes, as each kind of proxy wraps it differently."""
     while error and not hasattr(error, "verify_message"):
         error = error.__cause__ or error.__context__
     return error if isinstance(error, ssl.SSLCertVerificationError) else None
 
 
 def _cannot_connect(error: aiohttp.ClientConnectorError) -> str:
-    where = "the proxy " * isinstance(error, aiohttp.ClientProxyConnectionError)
+    where = "the proxy " if isinstance(error, aiohttp.ClientProxyConnectionError) else ""
     failure = error.os_error
     reason = failure.strerror or str(failure)
     if getattr(failure, "reason", "") == "WRONG_VERSION_NUMBER":

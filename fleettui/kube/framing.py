@@ -6,7 +6,7 @@ MAX_LINE_BYTES = 64 * 2**20
 
 
 class LineSplitter:
-    """A last line without its line end is never given out: it may be cut off."""
+    """A splitter of a watch stream into lines. It holds back a last line that has no line end."""
 
     def __init__(self, longest: int = MAX_LINE_BYTES) -> None:
         self._longest = longest

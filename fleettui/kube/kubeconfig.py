@@ -19,8 +19,11 @@ _SECTIONS = ("context", "cluster", "user")
 
 
 class Kubeconfig:
-    """The merged content. The first file to give a name wins, except that a context prefers the
-    cluster and user of its own file: otherwise one cluster could be shown under two names."""
+    """The merged content of one or more kubeconfig files.
+
+    The first file to give a name wins, except that a context prefers the cluster and user of its
+    own file: otherwise one cluster could be shown under two names.
+    """
 
     def __init__(self, files: Iterable[tuple[Path | None, Object]]) -> None:
         self.files = dict(files)
@@ -48,12 +51,12 @@ class Kubeconfig:
         return cls([(None, document.value)])
 
     def _add(self, section: str, name: str, entry: Entry) -> None:
-        namesakes = self._entries[section].setdefault(name, [])
-        if namesakes and namesakes[0].fields != entry.fields:
+        same_name = self._entries[section].setdefault(name, [])
+        if same_name and same_name[0].fields != entry.fields:
             outcome = "the first is used" if section == "context" else "each context uses its own"
-            files = f"{namesakes[0].file} and {entry.file}"
+            files = f"{same_name[0].file} and {entry.file}"
             self.notices.append(f"{section} {name} is defined in both {files}: {outcome}")
-        namesakes.append(entry)
+        same_name.append(entry)
 
     @property
     def contexts(self) -> list[str]:
@@ -63,26 +66,32 @@ class Kubeconfig:
         if name not in self._entries["context"]:
             raise AccessError(f"the kubeconfig has no context {name}")
         context = self._entries["context"][name][0]
-        cluster, user = self._named_by(context, "cluster"), self._named_by(context, "user")
+        cluster, user = (
+            self._referenced_entry(context, "cluster"),
+            self._referenced_entry(context, "user"),
+        )
         if cluster is None:
-            raise AccessError(_lacking(context, "cluster"))
+            raise AccessError(_missing_entry_message(context, "cluster"))
         # kubectl goes on without a user, and a proxy may supply one.
-        hint = _lacking(context, "user") if user is None and context.text("user") else ""
+        hint = (
+            _missing_entry_message(context, "user") if user is None and context.text("user") else ""
+        )
         return build_access(context, cluster, user or Entry({}, context.file), hint)
 
     def server(self, name: str) -> str:
-        """Empty if the context is broken."""
+        """Returns a context's server URL, or an empty string if the context is broken."""
         try:
             return self.access(name).server
         except AccessError:
             return ""
 
-    def _named_by(self, context: Entry, section: str) -> Entry | None:
-        namesakes = self._entries[section].get(context.text(section), [])
-        own = [entry for entry in namesakes if entry.file == context.file]
-        return next(iter(own or namesakes), None)
+    def _referenced_entry(self, context: Entry, section: str) -> Entry | None:
+        same_name = self._entries[section].get(context.text(section), [])
+        own = [entry for entry in same_name if entry.file == context.file]
+        return next(iter(own or same_name), None)
 
     def choose(self, patterns: Sequence[str], everything: bool) -> list[str]:
+        """Returns all contexts, those that match the globs, or else the current one."""
         contexts = self.contexts
         if everything:
             return contexts
@@ -94,24 +103,28 @@ class Kubeconfig:
                 if self.current_context
                 else "the kubeconfig has no current context"
             )
-            raise InputError(f"{cause}: pass --context NAME or --all-contexts ({self._choices()})")
+            raise InputError(
+                f"{cause}: pass --context NAME or --all-contexts ({self._describe_contexts()})"
+            )
         chosen: list[str] = []
         for pattern in patterns:
             exact = [pattern] if pattern in contexts else []
             found = exact or [name for name in contexts if fnmatchcase(name, pattern)]
             if not found:
                 hint = did_you_mean(pattern, contexts)
-                raise InputError(f"no context matches {pattern!r}{hint}: {self._choices()}")
+                raise InputError(
+                    f"no context matches {pattern!r}{hint}: {self._describe_contexts()}"
+                )
             chosen += found
         return list(dict.fromkeys(chosen))
 
-    def _choices(self) -> str:
+    def _describe_contexts(self) -> str:
         contexts = self.contexts
         more = f" and {len(contexts) - 8} more" if len(contexts) > 8 else ""
         return f"the kubeconfig has {', '.join(contexts[:8])}{more}"
 
 
-def _lacking(context: Entry, section: str) -> str:
+def _missing_entry_message(context: Entry, section: str) -> str:
     return f"the context names {section} {context.text(section)!r}, which the kubeconfig lacks"
 
 
@@ -121,7 +134,7 @@ class KubeconfigFiles:
     def __init__(self, config: Kubeconfig, paths: Sequence[Path] = ()) -> None:
         self.config = config
         self.paths = tuple(paths)
-        self._stamps = self._stamp()
+        self._file_stats = self._stat_files()
 
     @classmethod
     def find(
@@ -130,6 +143,7 @@ class KubeconfigFiles:
         environment: Mapping[str, str] = os.environ,
         service_account: Path = SERVICE_ACCOUNT,
     ) -> "KubeconfigFiles":
+        """Loads the explicit file, else KUBECONFIG, ~/.kube/config or the in-cluster config."""
         listed = [
             Path(part) for part in environment.get("KUBECONFIG", "").split(os.pathsep) if part
         ]
@@ -147,22 +161,26 @@ class KubeconfigFiles:
         )
         raise InputError(f"{cause}: pass --kubeconfig FILE, set KUBECONFIG, or try --demo")
 
-    def _stamp(self) -> list[object]:
-        stamps: list[object] = []
+    def _stat_files(self) -> list[object]:
+        stats: list[object] = []
         for path in self.paths:
             try:
                 stat = path.stat()
             except OSError:
                 continue
-            stamps += [(path, stat.st_mtime_ns, stat.st_size, stat.st_ino)] * path.is_file()
-        return stamps
+            if path.is_file():
+                stats.append((path, stat.st_mtime_ns, stat.st_size, stat.st_ino))
+        return stats
 
     def refresh(self) -> bool:
-        """Whether it changed. A file caught half written leaves the last good content."""
-        stamps = self._stamp()
-        if stamps == self._stamps:
+        """Reads changed files again, and returns whether `config` was replaced.
+
+        A file that is caught half written leaves the last good content.
+        """
+        stats = self._stat_files()
+        if stats == self._file_stats:
             return False
-        self._stamps = stamps
+        self._file_stats = stats
         try:
             config = _read([path for path in self.paths if path.exists()], self.config.files)
         except (InputError, OSError):
@@ -173,6 +191,8 @@ class KubeconfigFiles:
 
 
 class ContextAccess:
+    """The AccessSource for one context of the user's kubeconfig."""
+
     def __init__(self, files: KubeconfigFiles, context: str) -> None:
         self._files = files
         self._context = context
@@ -189,7 +209,7 @@ class ContextAccess:
 
 
 def _read(paths: Sequence[Path], before: Mapping[Path | None, Object]) -> Kubeconfig:
-    """One unreadable file among several spoils only its own contexts, or keeps what it had."""
+    """Reads and merges files. An unreadable one keeps its content from `before`, if it had any."""
     files, errors = {path: before.get(path, {}) for path in paths}, []
     for path in paths:
         if before and not path.is_file():

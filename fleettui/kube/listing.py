@@ -21,6 +21,8 @@ class ListMeta(msgspec.Struct, rename={"version": "resourceVersion", "token": "c
 
 
 class Page(msgspec.Struct):
+    """One page of a list response."""
+
     # Both are required, so that some other JSON answer cannot pass for an empty list.
     metadata: ListMeta
     items: list[msgspec.Raw] | None
@@ -30,9 +32,15 @@ _PAGE = msgspec.json.Decoder(Page)
 
 
 async def pages(
-    client: Client, target: Target, size: int = PAGE_SIZE, eager: Callable[[], bool] = lambda: True
+    client: Client,
+    target: Target,
+    size: int = PAGE_SIZE,
+    prefetch: Callable[[], bool] = lambda: True,
 ) -> AsyncGenerator[Page]:
-    """One snapshot. While `eager`, up to two more pages download as the caller works on one."""
+    """Yields the pages of one consistent list.
+
+    While `prefetch` returns true, up to two more pages download as the caller works on one.
+    """
     arrived: asyncio.Queue[Page | Exception] = asyncio.Queue(1)
 
     async def read() -> None:
@@ -41,9 +49,9 @@ async def pages(
             while token := page.metadata.token:
                 await arrived.put(page)
                 del page  # megabytes, and there may be dozens of lists
-                if not eager():
+                if not prefetch():
                     await arrived.join()
-                page = await _later_page(client, target, size, token)
+                page = await _continue_page(client, target, size, token)
             await arrived.put(page)
         except Exception as error:
             await arrived.put(error)
@@ -67,7 +75,7 @@ async def pages(
         await asyncio.gather(reading, return_exceptions=True)
 
 
-async def require_version(client: Client, target: Target, version: str) -> None:
+async def check_resource_version(client: Client, target: Target, version: str) -> None:
     """Raises an expired ApiError if the server has yet to reach this resource version."""
     # Asked for the version itself, a server waits 3 s for the cache of a quiet kind and refuses.
     newest = (await _page(client, target, 1, "")).metadata.version or ""
@@ -81,8 +89,8 @@ async def _page(client: Client, target: Target, size: int, token: str) -> Page:
     return page
 
 
-async def _later_page(client: Client, target: Target, size: int, token: str) -> Page:
-    """Waits out a busy server, which is lighter on it than starting the list again."""
+async def _continue_page(client: Client, target: Target, size: int, token: str) -> Page:
+    """Gets a later page, and retries on 429, which is lighter than starting the list again."""
     backoff = Backoff(client.timing.first_backoff, client.timing.longest_backoff)
     for _ in range(BUSY_RETRIES):
         try:

@@ -1,4 +1,4 @@
-"""What all clusters share: turns to list, and sockets to watch with."""
+"""Limits on concurrent lists, watches, open files and buffers, which all clusters share."""
 
 import asyncio
 import contextlib
@@ -26,6 +26,7 @@ def shrink_tls_buffers() -> None:
 
 
 def raise_file_limit() -> int:
+    """Raises the soft limit on open files if it can, and returns the limit to plan with."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _WANTED_FILES if hard == resource.RLIM_INFINITY else min(hard, _WANTED_FILES)
     if soft != resource.RLIM_INFINITY and soft < wanted:
@@ -36,22 +37,27 @@ def raise_file_limit() -> int:
 
 
 class FleetQuota:
+    """The limits on concurrent lists and watches across all clusters."""
+
     def __init__(self, open_files: int) -> None:
         self.lists = asyncio.Semaphore(LISTS_OVERALL)
         # The rest is for probes, lists, polls, scrapes and files.
-        self.most_watches = open_files * 3 // 4
+        self.max_watches = open_files * 3 // 4
         self.watches = 0
         self.lists_running = 0
 
 
 class ClusterQuota:
+    """One cluster's limits on concurrent lists and watches, within the fleet's."""
+
     def __init__(self, fleet: FleetQuota) -> None:
         self._fleet = fleet
         self._lists = asyncio.Semaphore(LISTS_PER_CLUSTER)
         self._empty_watches = 0
 
     @contextlib.asynccontextmanager
-    async def listing(self) -> AsyncIterator[None]:
+    async def list_slot(self) -> AsyncIterator[None]:
+        """Waits until a list may run, and holds its slot."""
         async with self._lists, self._fleet.lists:
             self._fleet.lists_running += 1
             try:
@@ -59,21 +65,23 @@ class ClusterQuota:
             finally:
                 self._fleet.lists_running -= 1
 
-    def has_few_lists(self) -> bool:
-        """With many, some page is always waiting, so to read ahead would only cost memory."""
+    def may_prefetch(self) -> bool:
+        """Returns whether few enough lists run for reading ahead to be worth its memory."""
         return self._fleet.lists_running <= LISTS_OVERALL // 2
 
-    def take_watch(self, *, empty: bool) -> bool:
-        """Kinds with no objects get a socket only while there are plenty."""
+    def acquire_watch(self, *, empty: bool) -> bool:
+        """Reserves a socket for a watch if one is free. Empty kinds get one only while many are."""
         fleet = self._fleet
-        if fleet.watches >= (fleet.most_watches // 3 if empty else fleet.most_watches):
+        if fleet.watches >= (fleet.max_watches // 3 if empty else fleet.max_watches):
             return False
         if empty and self._empty_watches >= EMPTY_WATCHES_PER_CLUSTER:
             return False
         fleet.watches += 1
-        self._empty_watches += empty
+        if empty:
+            self._empty_watches += 1
         return True
 
-    def return_watch(self, *, empty: bool) -> None:
+    def release_watch(self, *, empty: bool) -> None:
         self._fleet.watches -= 1
-        self._empty_watches -= empty
+        if empty:
+            self._empty_watches -= 1

@@ -1,4 +1,4 @@
-"""Follows one kind for ever: list, then watch, and get back on track after any failure."""
+"""The list-and-watch loop for one kind, like client-go's Reflector."""
 
 import asyncio
 import contextlib
@@ -9,11 +9,11 @@ from http import HTTPStatus
 
 from fleettui.kube.client import Client
 from fleettui.kube.errors import ApiError
-from fleettui.kube.listing import BUSY_RETRIES, PAGE_SIZE, pages, require_version
+from fleettui.kube.listing import BUSY_RETRIES, PAGE_SIZE, check_resource_version, pages
 from fleettui.kube.quota import ClusterQuota
 from fleettui.kube.resources import Target
 from fleettui.kube.timing import Backoff, jittered, wait_for_event
-from fleettui.kube.watching import Position, Watch
+from fleettui.kube.watching import ResumePoint, Watch
 from fleettui.model.events import (
     Interrupted,
     ListFinished,
@@ -30,7 +30,10 @@ _POLLS_AFTER_REFUSAL = 10
 
 
 class Reflector:
-    """`run` may be cancelled and called again: it resumes where the sink had got to."""
+    """A loop that lists and watches one kind, sends changes to a sink, and retries on failure.
+
+    `run` may be cancelled and called again: it resumes where the sink had got to.
+    """
 
     def __init__(self, client: Client, target: Target, quota: ClusterQuota, sink: Sink) -> None:
         self.target = target
@@ -38,7 +41,7 @@ class Reflector:
         self._timing = client.timing
         self._quota = quota
         self._sink = sink
-        self._position = Position()
+        self._position = ResumePoint()
         self._once = False
         self._page_size = PAGE_SIZE
         self._polls_left = 0
@@ -54,11 +57,11 @@ class Reflector:
         self._retry.set()
 
     async def run(self, *, once: bool = False) -> None:
-        """With `once`, ends after the first list or the first lasting failure."""
+        """Runs until it is cancelled or, with `once`, until the first list or lasting failure."""
         position = self._position
         position.current, self._once = False, once
         self._backoff.reset()
-        patience = 0 if position.version else BUSY_RETRIES
+        quiet_retries = 0 if position.version else BUSY_RETRIES
         while True:
             try:
                 if not position.version:
@@ -67,14 +70,18 @@ class Reflector:
                     await self._check_version()
                 if once:
                     return
-                patience = 0
-                await self._follow()
+                quiet_retries = 0
+                await self._watch_or_poll()
             except ApiError as error:
                 if error.expired:
                     position.version = ""
-                passing = error.expired or error.status == HTTPStatus.TOO_MANY_REQUESTS
-                if passing and patience and (once or error.retry_after < self._timing.slow_answer):
-                    patience -= 1
+                transient = error.expired or error.status == HTTPStatus.TOO_MANY_REQUESTS
+                if (
+                    transient
+                    and quiet_retries
+                    and (once or error.retry_after < self._timing.slow_answer)
+                ):
+                    quiet_retries -= 1
                 else:
                     position.current = False
                     reason = "listing again after missed changes" if error.expired else str(error)
@@ -92,13 +99,15 @@ class Reflector:
 
     async def _list(self) -> None:
         position, version, empty = self._position, "", True
-        snapshot = pages(self._client, self.target, self._page_size, self._quota.has_few_lists)
-        async with contextlib.AsyncExitStack() as turn, contextlib.aclosing(snapshot):
-            await self._take_turn(turn)
+        snapshot = pages(
+            self._client, self.target, size=self._page_size, prefetch=self._quota.may_prefetch
+        )
+        async with contextlib.AsyncExitStack() as slot, contextlib.aclosing(snapshot):
+            await self._acquire_list_slot(slot)
             await self._sink(ListStarted())
             try:
                 while True:
-                    with self._expecting_answer(turn):
+                    with self._slow_list_timer(slot):
                         page = await anext(snapshot, None)
                     if page is None:
                         break
@@ -115,37 +124,40 @@ class Reflector:
         self._page_size = PAGE_SIZE
 
     async def _check_version(self) -> None:
-        """A server restored from a backup takes a watch from its future, and stays silent."""
-        async with contextlib.AsyncExitStack() as turn:
-            await self._take_turn(turn)
-            with self._expecting_answer(turn):
-                await require_version(self._client, self.target, self._position.version)
+        """Checks that the server knows the resource version to resume from.
 
-    async def _take_turn(self, turn: contextlib.AsyncExitStack) -> None:
-        async def held_up() -> None:
+        A server restored from a backup takes a watch from its future, and stays silent.
+        """
+        async with contextlib.AsyncExitStack() as slot:
+            await self._acquire_list_slot(slot)
+            with self._slow_list_timer(slot):
+                await check_resource_version(self._client, self.target, self._position.version)
+
+    async def _acquire_list_slot(self, slot: contextlib.AsyncExitStack) -> None:
+        async def report_queued() -> None:
             # Only a poll queues while its objects count as current.
             if self._position.current:
                 await self._sink(Overdue("waiting for its turn to be listed"))
 
-        with _alarm(self._timing.request_timeout, held_up):
-            await turn.enter_async_context(self._quota.listing())
+        with _call_if_slow(self._timing.request_timeout, report_queued):
+            await slot.enter_async_context(self._quota.list_slot())
 
-    def _expecting_answer(
-        self, turn: contextlib.AsyncExitStack
+    def _slow_list_timer(
+        self, slot: contextlib.AsyncExitStack
     ) -> contextlib.AbstractContextManager[None]:
-        return _alarm(self._timing.slow_answer, partial(self._stand_aside, turn))
+        return _call_if_slow(self._timing.slow_answer, partial(self._release_slow_list, slot))
 
-    async def _stand_aside(self, turn: contextlib.AsyncExitStack) -> None:
-        """Kinds that hang, as behind a dead webhook, must not hold up the others."""
-        await turn.aclose()
+    async def _release_slow_list(self, slot: contextlib.AsyncExitStack) -> None:
+        """Gives up a hanging list's slot, so that a dead webhook does not hold up other kinds."""
+        await slot.aclose()
         if not self._once:
             await self._sink(Overdue(f"no answer in {self._timing.slow_answer:g} s"))
 
-    async def _follow(self) -> None:
-        """One watch, or one wait for the next poll."""
+    async def _watch_or_poll(self) -> None:
+        """Runs one watch, or waits for the next poll."""
         position = self._position
         empty = position.empty and not self.target.urgent
-        if not (self._watchable and position.version and self._quota.take_watch(empty=empty)):
+        if not (self._watchable and position.version and self._quota.acquire_watch(empty=empty)):
             await self._wait_to_poll()
             return
         try:
@@ -156,19 +168,21 @@ class Reflector:
             # `list` and `watch` are separate rights, and a list tells which is missing.
             self._polls_left, position.version = _POLLS_AFTER_REFUSAL, ""
         finally:
-            self._quota.return_watch(empty=empty)
+            self._quota.release_watch(empty=empty)
 
     async def _wait_to_poll(self) -> None:
         position, timing = self._position, self._timing
         position.version = ""
         if position.current:
             self._backoff.reset()
-            spared = position.empty and self._watchable
-            await asyncio.sleep(jittered(timing.poll_empty_every if spared else timing.poll_every))
+            saving_a_socket = position.empty and self._watchable
+            await asyncio.sleep(
+                jittered(timing.poll_empty_every if saving_a_socket else timing.poll_every)
+            )
             self._polls_left = max(0, self._polls_left - 1)
 
     async def _watch(self) -> None:
-        """Returns when it is worth reopening."""
+        """Runs one watch. Returns if it is worth reopening, and raises ApiError if not."""
         timing, version = self._timing, self._position.version
         watch = Watch(self._client, self.target, self._position, self._sink)
         try:
@@ -190,12 +204,12 @@ class Reflector:
 
 
 @contextlib.contextmanager
-def _alarm(seconds: float, ring: Callable[[], Awaitable[None]]) -> Iterator[None]:
-    """Rings if the body takes longer than that, and lets the body go on."""
+def _call_if_slow(seconds: float, callback: Callable[[], Awaitable[None]]) -> Iterator[None]:
+    """Calls back if the body takes longer than `seconds`, and lets the body go on."""
 
     async def wait() -> None:
         await asyncio.sleep(seconds)
-        await ring()
+        await callback()
 
     task = asyncio.create_task(wait())
     try:

@@ -12,6 +12,8 @@ JSON = "application/json"
 
 
 class APIResource(Struct, frozen=True):
+    """One version of a kind, as discovery describes it."""
+
     kind: GroupVersionKind
     plural: str
     namespaced: bool
@@ -32,7 +34,7 @@ class APIResource(Struct, frozen=True):
 
 
 class Target(Struct, frozen=True):
-    """What to list and watch."""
+    """A resource to list and watch, with its namespace and selectors."""
 
     served: APIResource
     namespace: str = ""
@@ -50,6 +52,7 @@ class Target(Struct, frozen=True):
         return {name: value for name, value in pairs.items() if value}
 
     def accept(self, wrapper: str) -> str:
+        """Returns the Accept header. `wrapper` is "List" for a list, and empty for a watch."""
         if not self.metadata_only:
             return JSON
         # No fallback to plain JSON: that would fetch the values of Secrets.
@@ -57,14 +60,16 @@ class Target(Struct, frozen=True):
 
 
 class Discovery(Struct):
+    """The result of API discovery for one cluster."""
+
     # Each kind's versions, the preferred one first.
     kinds: dict[GroupKind, list[APIResource]] = field(default_factory=dict)
     # Why an API group could not be read.
     failed_groups: dict[str, str] = field(default_factory=dict)
 
     def add(self, resources: Iterable[APIResource]) -> None:
-        for served in resources:
-            self.kinds.setdefault(served.kind.group_kind, []).append(served)
+        for resource in resources:
+            self.kinds.setdefault(resource.kind.group_kind, []).append(resource)
 
     def find(self, kind: GroupKind, version: str = "") -> APIResource | None:
         versions = self.kinds.get(kind, ())

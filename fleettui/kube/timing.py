@@ -6,11 +6,11 @@ import random
 
 from msgspec import Struct
 
-LONGEST_RETRY_AFTER = 300.0
+MAX_RETRY_AFTER = 300.0
 
 
 class Timing(Struct, frozen=True):
-    """Seconds."""
+    """The client's timeouts and intervals, in seconds."""
 
     # Together these two mark a silent server within ten seconds.
     probe_every: float = 3.0
@@ -40,11 +40,12 @@ class Timing(Struct, frozen=True):
 
 
 def jittered(seconds: float) -> float:
-    """Up to a third longer, so that a fleet does not act in step."""
+    """Returns a time up to a third longer, so that a fleet does not act in step."""
     return seconds * random.uniform(1, 4 / 3)
 
 
 async def wait_for_event(event: asyncio.Event, seconds: float) -> bool:
+    """Waits at most `seconds` for the event, and returns whether it is set."""
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()
@@ -52,6 +53,8 @@ async def wait_for_event(event: asyncio.Event, seconds: float) -> bool:
 
 
 class Backoff:
+    """An exponential backoff with jitter."""
+
     def __init__(self, first: float, longest: float) -> None:
         self._first = first
         self._longest = longest
@@ -62,4 +65,4 @@ class Backoff:
 
     def delay(self, at_least: float = 0.0) -> float:
         delay, self._next = self._next, min(self._next * 2, self._longest)
-        return max(random.uniform(delay / 2, delay), jittered(min(at_least, LONGEST_RETRY_AFTER)))
+        return max(random.uniform(delay / 2, delay), jittered(min(at_least, MAX_RETRY_AFTER)))

@@ -30,8 +30,8 @@ _EMPTY_CA_BUNDLE = Path(__file__).with_name("empty-ca-bundle.crl")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Route:
-    """Everything that a connection is tied to. When it changes, so must the transport."""
+class TransportConfig:
+    """The server, proxy and TLS settings of a Transport. A change needs a new Transport."""
 
     server: str
     authority: bytes | None
@@ -49,25 +49,27 @@ class Transport:
     so its client is given an aiohttp session that has them.
     """
 
-    def __init__(self, route: Route) -> None:
+    def __init__(self, config: TransportConfig) -> None:
         # Imported late: it takes 0.3 s and 35 MB, which only a run that connects should pay.
         from kubernetes_asyncio.client import Configuration
         from kubernetes_asyncio.client.rest import RESTClientObject
 
-        self.route = route
+        self.config = config
         self.in_flight = 0
-        proxy = _proxy_url(route.proxy or environment_proxy(route.server))
+        proxy = _proxy_url(config.proxy or environment_proxy(config.server))
         socks = proxy if proxy and proxy.scheme.startswith("socks") else None
-        tls = _tls_context(route)
-        tls.server_name = route.tls_server_name if socks else ""
+        tls = _tls_context(config)
+        tls.server_name = config.tls_server_name if socks else ""
 
-        configuration = Configuration(host=route.server, ssl_ca_cert=str(_EMPTY_CA_BUNDLE))
-        configuration.tls_server_name = route.tls_server_name or None
+        configuration = Configuration(host=config.server, ssl_ca_cert=str(_EMPTY_CA_BUNDLE))
+        configuration.tls_server_name = config.tls_server_name or None
         configuration.proxy = proxy.geturl() if proxy and not socks else None
         self.rest_client = RESTClientObject(configuration)
 
         # No limit, because each watch holds a connection for minutes.
-        connector = _socks(socks, tls) if socks else aiohttp.TCPConnector(limit=0, ssl=tls)
+        connector = (
+            _socks_connector(socks, tls) if socks else aiohttp.TCPConnector(limit=0, ssl=tls)
+        )
         self._default_session = self.rest_client.pool_manager
         self.rest_client.pool_manager = aiohttp.ClientSession(
             connector=connector, cookie_jar=aiohttp.DummyCookieJar(), read_bufsize=2**18
@@ -79,7 +81,7 @@ class Transport:
 
 
 class _TlsContext(ssl.SSLContext):
-    """Can insist on a server name, which the SOCKS connector does not pass on."""
+    """A TLS context that overrides the server name, which the SOCKS connector does not pass on."""
 
     server_name = ""
 
@@ -90,7 +92,7 @@ class _TlsContext(ssl.SSLContext):
         return super().wrap_bio(*args, **kwargs)
 
 
-def keep_alive(response: aiohttp.ClientResponse) -> None:
+def enable_tcp_keepalive(response: aiohttp.ClientResponse) -> None:
     """Has the kernel end a stream that a NAT, a VPN or a balancer has dropped without a word."""
     transport = response.connection and response.connection.transport
     if not (transport and (wire := transport.get_extra_info("socket"))):
@@ -113,7 +115,7 @@ def _proxy_url(proxy: str) -> SplitResult | None:
     raise AccessError("the proxy's address is not an http, https or socks5 URL")
 
 
-def _socks(url: SplitResult, tls: ssl.SSLContext) -> aiohttp.BaseConnector:
+def _socks_connector(url: SplitResult, tls: ssl.SSLContext) -> aiohttp.BaseConnector:
     from aiohttp_socks import ProxyConnector, ProxyType
 
     return ProxyConnector(
@@ -129,43 +131,46 @@ def _socks(url: SplitResult, tls: ssl.SSLContext) -> aiohttp.BaseConnector:
 
 
 def environment_proxy(server: str) -> str:
-    """HTTPS_PROXY and NO_PROXY as Go reads them: never for loopback, and with CIDR ranges."""
+    """Returns the proxy URL that the environment gives for a server, or an empty string.
+
+    HTTPS_PROXY and NO_PROXY are read as Go reads them: never for loopback, and with CIDR ranges.
+    """
     proxies, url = getproxies_environment(), urlsplit(server)
     proxy, host = proxies.get(url.scheme, ""), url.hostname or ""
     exempt = ["localhost", "127.0.0.0/8", "::1", *proxies.get("no", "").lower().split(",")]
-    if not proxy or any(_covers(pattern.strip(), host, url.port) for pattern in exempt):
+    if not proxy or any(_matches_no_proxy(pattern.strip(), host, url.port) for pattern in exempt):
         return ""
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def _covers(pattern: str, host: str, port: int | None) -> bool:
+def _matches_no_proxy(pattern: str, host: str, port: int | None) -> bool:
     with contextlib.suppress(ValueError):
         return ipaddress.ip_address(host) in ipaddress.ip_network(pattern, strict=False)
     domain = pattern.removesuffix(f":{port or 443}").lstrip("*.")
     return pattern == "*" or bool(domain and f".{host}".endswith(f".{domain}"))
 
 
-def _tls_context(route: Route) -> _TlsContext:
+def _tls_context(config: TransportConfig) -> _TlsContext:
     # Not create_default_context: from Python 3.13 that refuses old CAs which kubectl accepts.
     context = _TlsContext(ssl.PROTOCOL_TLS_CLIENT)
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
     if ssl.OPENSSL_VERSION_INFO >= (3,):  # before that, this level let SHA-1 signatures pass
         context.set_ciphers(_CIPHERS)
-    if route.insecure:
+    if config.insecure:
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
-    elif route.authority:
-        for certificate in _CERTIFICATE.findall(route.authority):
+    elif config.authority:
+        for certificate in _CERTIFICATE.findall(config.authority):
             # As in kubectl, a bad one does not spoil the rest of a bundle.
             with contextlib.suppress(ssl.SSLError, ValueError):
                 context.load_verify_locations(cadata=certificate.decode("ascii"))
         if not context.cert_store_stats()["x509"]:
             raise AccessError("the certificate authority is not a PEM certificate")
-    elif route.server.startswith("https"):
+    elif config.server.startswith("https"):
         context.load_default_certs()
-    if route.certificate and route.key:
+    if config.certificate and config.key:
         try:
-            with _passing_file(route.certificate + b"\n" + route.key) as path:
+            with _transient_file(config.certificate + b"\n" + config.key) as path:
                 # A password keeps OpenSSL from asking for one on the terminal.
                 context.load_cert_chain(path, password="")
         except ssl.SSLError:
@@ -176,8 +181,8 @@ def _tls_context(route: Route) -> _TlsContext:
 
 
 @contextlib.contextmanager
-def _passing_file(content: bytes) -> Iterator[str]:
-    """OpenSSL reads keys only from a path. On Linux this one never touches a disk."""
+def _transient_file(content: bytes) -> Iterator[str]:
+    """Yields a path to the content, as OpenSSL reads keys only from one. In memory on Linux."""
     with contextlib.ExitStack() as stack:
         if hasattr(os, "memfd_create"):
             descriptor = os.memfd_create("client-key")

@@ -9,7 +9,7 @@ import aiohttp
 import msgspec
 
 from fleettui.kube.client import Client, decode
-from fleettui.kube.errors import ApiError, describe_answer
+from fleettui.kube.errors import ApiError, parse_error_body
 from fleettui.kube.framing import LineSplitter
 from fleettui.kube.listing import ListMeta
 from fleettui.kube.resources import Target
@@ -25,17 +25,17 @@ class _Versioned(msgspec.Struct):
     metadata: ListMeta
 
 
-class _Failure(msgspec.Struct):
+class _Status(msgspec.Struct):
     code: int = 500
 
 
 _EVENT = msgspec.json.Decoder(_Event)
 _VERSIONED = msgspec.json.Decoder(_Versioned)
-_FAILURE = msgspec.json.Decoder(_Failure)
+_STATUS = msgspec.json.Decoder(_Status)
 
 
-class Position(msgspec.Struct):
-    """How far a sink has got."""
+class ResumePoint(msgspec.Struct):
+    """The resource version that a sink has reached, and whether the sink is up to date."""
 
     version: str = ""  # to resume from; empty when a list is needed
     current: bool = False
@@ -43,7 +43,9 @@ class Position(msgspec.Struct):
 
 
 class Watch:
-    def __init__(self, client: Client, target: Target, position: Position, sink: Sink) -> None:
+    """One watch request, which sends its events to a sink and advances the resume point."""
+
+    def __init__(self, client: Client, target: Target, position: ResumePoint, sink: Sink) -> None:
         self._client = client
         self._timing = client.timing
         self._target = target
@@ -53,10 +55,11 @@ class Watch:
 
     @property
     def age(self) -> float:
+        """Seconds since the watch opened, or 0 if it has not."""
         return time.monotonic() - self._opened if self._opened else 0.0
 
     async def run(self) -> None:
-        """Returns when the server ends it."""
+        """Reads events until the server ends the watch."""
         query = self._target.query(
             watch="true",
             resourceVersion=self._position.version,
@@ -83,10 +86,8 @@ class Watch:
             if not position.current and grace <= 0:
                 await self._sink(Resumed())
                 position.current = True
-            started, waiting = (
-                time.monotonic(),
-                asyncio.timeout(None if position.current else grace),
-            )
+            started = time.monotonic()
+            waiting = asyncio.timeout(None if position.current else grace)
             try:
                 async with waiting:
                     chunk = await stream.readany()
@@ -100,7 +101,7 @@ class Watch:
                 return
             try:
                 for line in lines.feed(chunk):
-                    await self._take(decode(line, _EVENT))
+                    await self._handle_event(decode(line, _EVENT))
             except ApiError as error:
                 if error.status:
                     raise
@@ -108,11 +109,11 @@ class Watch:
                 position.version = ""
                 raise ApiError(str(error), HTTPStatus.BAD_GATEWAY) from None
 
-    async def _take(self, event: _Event) -> None:
+    async def _handle_event(self, event: _Event) -> None:
         if event.type == "ERROR":
-            code = decode(event.object, _FAILURE).code or HTTPStatus.INTERNAL_SERVER_ERROR
-            text, wait = describe_answer(code, bytes(event.object))
-            raise ApiError(self._client.safe(text), code, wait)
+            code = decode(event.object, _STATUS).code or HTTPStatus.INTERNAL_SERVER_ERROR
+            text, wait = parse_error_body(code, bytes(event.object))
+            raise ApiError(self._client.sanitize(text), code, wait)
         version = decode(event.object, _VERSIONED).metadata.version
         if event.type == "DELETED":
             await self._sink(Deleted(event.object))
