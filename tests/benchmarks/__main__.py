@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [one_cluster] [many_clusters]`. Needs Linux, and a quiet machine."""
+"""`python -m tests.benchmarks [NAME...]`. Needs Linux, and a quiet machine."""
 
 import compileall
 import os
@@ -8,9 +8,13 @@ import tempfile
 from pathlib import Path
 
 import fleettui
-from tests.benchmarks import many_clusters, one_cluster
+from tests.benchmarks import many_clusters, mass_outage, one_cluster
 
-BENCHMARKS = {"one_cluster": one_cluster.main, "many_clusters": many_clusters.main}
+BENCHMARKS = {
+    "one_cluster": one_cluster.main,
+    "many_clusters": many_clusters.main,
+    "mass_outage": mass_outage.main,
+}
 
 if __name__ == "__main__":
     # As pip does on installing. With PYTHONDONTWRITEBYTECODE, each start would compile it all.
