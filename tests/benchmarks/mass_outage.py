@@ -21,7 +21,7 @@ from tests.support.terminal import Terminal
 
 FULL_SIZE = Size()
 PATIENCE = 180
-QUIET_SECONDS = 10  # with no change in their number, the problems are all there
+QUIET_SECONDS = 10  # with no change in any count, the problems are all there
 PHASE_SECONDS = 30  # a slow program gives fewer samples, not a longer run
 # As the kitty protocol sends it. After a bare one, Textual waits 100 ms for the rest of a sequence.
 ESCAPE = "\x1b[27u"
@@ -48,9 +48,9 @@ def rows(screen):
     return screen.until(lambda: position(screen), PATIENCE).rows
 
 
-def degraded(screen):
-    found = re.search(r"Degraded ([\d,]+)", screen.line(0))
-    return int(found[1].replace(",", "")) if found else 0
+def unwell(screen):
+    totals = re.findall(r"(?:Degraded|Unknown) ([\d,]+)", screen.line(0))
+    return sum(int(total.replace(",", "")) for total in totals)
 
 
 def paint_time(screen, key, condition):
@@ -109,18 +109,22 @@ class Endpoint:
 
 def arrival(screen, remote, size):
     """The keys until the problems were all on the screen, and how long that took."""
-    started = changed_at = time.perf_counter()
-    keys, count, pressed = [], rows(screen), 0
+    started = changed_at = quiet_since = time.perf_counter()
+    keys, count, total, pressed = [], rows(screen), unwell(screen), 0
     remote.begin_outage()
     while not (
         remote.written()
         and count >= EARLIER_PROBLEMS + size.crashing
-        and degraded(screen) >= size.nodes + size.workloads
-        and time.perf_counter() - changed_at > QUIET_SECONDS
+        # Each node with its agent, and each Deployment with its ReplicaSet and pods.
+        and total >= 2 * size.nodes + 4 * size.workloads
+        # A program that stalls is not quiet, but behind.
+        and time.perf_counter() - quiet_since > QUIET_SECONDS + 3 * max(keys, default=0)
     ):
         assert time.perf_counter() - started < 2 * PATIENCE, f"it never settled:\n{screen.text}"
         keys.append(move(screen))
         time.sleep(0.037)
+        if (rows(screen), unwell(screen)) != (count, total):
+            total, quiet_since = unwell(screen), time.perf_counter()
         if rows(screen) != count:
             count, changed_at, pressed = rows(screen), screen.arrived_at, len(keys)
     return keys[:pressed], keys[pressed:], changed_at - started
