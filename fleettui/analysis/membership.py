@@ -1,30 +1,28 @@
 """Whether a management cluster's inventory can be trusted to name the whole fleet."""
 
-from fleettui.model import kinds
-from fleettui.store.cluster import Cluster
+from collections.abc import Collection
 
-INVENTORY = kinds.SVELTOS_CLUSTER, kinds.CAPI_CLUSTER
+from fleettui.model.objects import GroupKind
+from fleettui.store.coverage import Coverage
 
 
-def inventory_pending(management: Cluster) -> bool:
-    coverage = management.coverage
-    return (
-        not coverage.discovered
-        or bool(coverage.outage)
-        or any(
-            f.awaited and key.kind.group_kind in INVENTORY for key, f in coverage.watches.items()
-        )
+def first_list_pending(coverage: Coverage, kinds: Collection[GroupKind]) -> bool:
+    return any(
+        watch.awaited and not watch.listed and key.kind.group_kind in kinds
+        for key, watch in coverage.watches.items()
     )
 
 
-def inventory_current(management: Cluster) -> bool:
-    coverage = management.coverage
+def inventory_pending(coverage: Coverage, inventory: Collection[GroupKind]) -> bool:
+    awaited = (key.kind.group_kind for key, watch in coverage.watches.items() if watch.awaited)
+    return not coverage.discovered or bool(coverage.outage) or any(k in inventory for k in awaited)
+
+
+def inventory_current(coverage: Coverage, inventory: Collection[GroupKind]) -> bool:
     failing = (key.kind.group_kind for key, watch in coverage.watches.items() if watch.problem)
-    # A gap with no kind is a whole group whose discovery failed.
-    undiscovered = {gap.kind.group for gap in coverage.other_gaps if not gap.kind.kind}
     return (
-        management.connection.up
-        and not inventory_pending(management)
-        and set(INVENTORY).isdisjoint(failing)
-        and undiscovered.isdisjoint(kind.group for kind in INVENTORY)
+        coverage.state.up
+        and not inventory_pending(coverage, inventory)
+        and set(inventory).isdisjoint(failing)
+        and coverage.undiscovered_groups.isdisjoint(kind.group for kind in inventory)
     )

@@ -15,6 +15,7 @@ from fleettui.model.errors import InputError
 _EXIT_INTERRUPTED = 130
 # Each is the function of its name in the module of its name.
 _COMMANDS = {
+    "problems": "Read the fleet once and print what is broken, where and why.",
     "report": "Read the fleet once and print every verdict.",
     "why": "Explain one object: its cause chain, rules and events.",
     "nodes": "Print node groups and their remediation budgets.",
@@ -27,6 +28,8 @@ _COMMANDS = {
 
 
 class _LazyGroup(click.Group):
+    """A command group that imports a command only when it is asked for."""
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:

@@ -1,29 +1,39 @@
 """Builds a monitor from the settings."""
 
 import contextlib
+import time
 from collections.abc import Iterator
 
 import click
 from msgspec.structs import replace
 
 from fleettui.cli.config import Config
+from fleettui.cli.integrations import all_integrations
 from fleettui.cli.logs import start_logging
+from fleettui.cli.options import SAVED, parse_now
+from fleettui.cli.validation_aliases import VALIDATION_ALIASES
 from fleettui.engine.library import RuleLibrary
 from fleettui.kube.kubeconfig import Kubeconfig, KubeconfigFiles
 from fleettui.model.errors import InputError, did_you_mean
 from fleettui.model.selectors import Selector
+from fleettui.model.times import Clock
 from fleettui.monitor.monitor import Monitor
+from fleettui.sources.base import Source
+from fleettui.sources.files import FileSource
+from fleettui.sources.live import LiveSource
 from fleettui.sources.settings import Scope, Settings
 from fleettui.store.fleet import Fleet
 from fleettui.store.shards import Shard
 
 
 def load_rules(config: Config, *, forgiving: bool = False) -> RuleLibrary:
-    """`forgiving` goes on with the good rules, for a program that shows errors and reloads."""
+    """Loads the rules. `forgiving` goes on with the good ones, for a program that reloads."""
     for path in config.rules:
         if not path.exists():
             raise InputError(f"--rules: cannot read {path}: No such file or directory")
-    library = RuleLibrary(config.rules, builtin=not config.no_builtin_rules)
+    library = RuleLibrary(
+        config.rules, builtin=not config.no_builtin_rules, validation_aliases=VALIDATION_ALIASES
+    )
     if not forgiving:
         library.require_no_errors()
     return library
@@ -38,13 +48,12 @@ def assemble(
     cluster_scoped: bool = False,
     shard: Shard | None = None,
 ) -> Iterator[Monitor]:
-    """`shard` is for the exporter."""
+    """Builds a monitor with its source, rules, integrations and clock. `shard` is for `serve`."""
     config = replace(config, from_reports=config.from_reports and _takes_reports())
     _refuse_mixed_sources(config)
     start_logging(config.log_file)
     library = load_rules(config, forgiving=interactive)
     settings = Settings(
-        files=config.files,
         use_cluster_secrets=config.use_cluster_secrets,
         scope=Scope(
             config.namespaces, config.kinds, Selector.parse(config.selector), cluster_scoped
@@ -66,18 +75,40 @@ def assemble(
             kubeconfig = KubeconfigFiles.find(config.kubeconfig)
         if kubeconfig:
             settings = _with_contexts(settings, config, kubeconfig.config)
-        fleet = Fleet(config.stuck_after, config.managed_only, config.node_policy)
-        if shard:
-            fleet.shard = shard
-            if config.publish_reports:
-                settings = replace(settings, management=_home(settings, "--publish-reports"))
-        if config.from_reports and kubeconfig:
-            from fleettui.monitor.from_reports import ReportMonitor
+        if shard and config.publish_reports:
+            settings = replace(settings, management=_home(settings, "--publish-reports"))
+        source: Source
+        integrations, clock = all_integrations(), time.time
+        if kubeconfig is None:
+            source = FileSource(config.files, settings, dated=config.now == SAVED)
+            clock = _fixed_clock(parse_now(config.now, source.saved_at)) if config.now else clock
+        elif config.from_reports:
+            from fleettui.sources.reports.source import ReportSource
 
             settings = replace(settings, management=_home(settings, "--from-reports"))
-            yield ReportMonitor(fleet, settings, kubeconfig)
+            source = ReportSource(kubeconfig, settings, integrations, clock)
+            library = RuleLibrary(builtin=False)  # the exporters have judged already
         else:
-            yield Monitor(fleet, library, settings, kubeconfig)
+            source = LiveSource(kubeconfig, settings, library, integrations, clock)
+        fleet = Fleet(
+            stuck_after=config.stuck_after,
+            managed_only=config.managed_only,
+            narrowed=settings.scope.narrowed,
+            shard=shard,
+        )
+        yield Monitor(
+            fleet,
+            source,
+            library,
+            settings,
+            integrations=integrations,
+            node_policy=config.node_policy,
+            clock=clock,
+        )
+
+
+def _fixed_clock(instant: float) -> Clock:
+    return lambda: instant
 
 
 def _home(settings: Settings, flag: str) -> str:
@@ -87,7 +118,7 @@ def _home(settings: Settings, flag: str) -> str:
 
 
 def _takes_reports() -> bool:
-    """A config file may say `fromReports`, but a gate, say, must judge for itself."""
+    """Whether the command reads reports. A gate judges for itself, whatever the config says."""
     context = click.get_current_context(silent=True)
     return context is None or "from_reports" in context.params
 
@@ -103,6 +134,8 @@ def _over_the_whole_demo(config: Config) -> Config:
 def _refuse_mixed_sources(config: Config) -> None:
     if config.demo and config.files:
         raise InputError("--demo and -f are two different sources: pass one of them")
+    if config.now and not config.files:
+        raise InputError("--now is for saved objects, as clusters are read as they are: pass -f")
     if config.from_reports and (config.demo or config.files):
         raise InputError("--from-reports needs a real management cluster: leave out --demo and -f")
     if config.from_reports and config.selector:

@@ -37,6 +37,8 @@ _ABOUT_REAL_CLUSTERS = {
 
 
 class Config(Struct, frozen=True):
+    """Every setting, from the config file and the command line together."""
+
     kubeconfig: Path | None = None
     contexts: tuple[str, ...] = ()
     all_contexts: bool = False
@@ -44,6 +46,7 @@ class Config(Struct, frozen=True):
     use_cluster_secrets: bool = False
     demo: bool = False
     files: tuple[Path, ...] = ()
+    now: str = ""
     namespaces: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
     selector: str = ""
@@ -135,7 +138,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{documents[1].place()}: a config file holds one document: remove the ---"
         )
-    options = [option for option in EVERY_OPTION if option.name != "config"]
+    options = [option for option in EVERY_OPTION if option.name not in ("config", "now")]
     # An option may be spelled as its flag is, or in camel case, in the singular or the plural.
     by_spelling = {
         spelling.replace("-", "").replace("_", ""): option

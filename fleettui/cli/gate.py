@@ -1,6 +1,7 @@
 """`fleettui gate`."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +12,11 @@ from fleettui.cli.options import (
     timeout_option,
     with_options,
 )
+from fleettui.cli.output import EXIT_CANNOT_TELL, EXIT_FAILED, emit, warn
+
+if TYPE_CHECKING:
+    from fleettui.analysis.gate.request import GateRequest
+    from fleettui.monitor.monitor import Monitor
 
 
 @click.command()
@@ -39,11 +45,10 @@ def gate(
 
     Exits 0 when it is, 1 when it is not at the timeout, and 3 when it cannot tell.
     """
-    from fleettui.analysis.gate import GateRequest
+    from fleettui.analysis.gate.request import GateRequest
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
-    from fleettui.cli.gating import wait_at_gate
     from fleettui.model.errors import InputError
 
     limit = duration_flag("--timeout", timeout, zero=True)
@@ -53,3 +58,25 @@ def gate(
     request = GateRequest(profile, include, exclude)
     with assemble(load_config(given_options())) as monitor:
         sys.exit(loop.run(wait_at_gate(monitor, request, limit, steady)))
+
+
+async def wait_at_gate(
+    monitor: "Monitor", request: "GateRequest", timeout: float, stable_for: float
+) -> int:
+    """Runs the gate, prints how it ended, and returns the exit code."""
+    from fleettui.analysis.gate.waiting import Outcome
+    from fleettui.monitor.gate import run_gate
+    from fleettui.monitor.idle_rules import idle_rules
+    from fleettui.outputs.gate import gate_text
+
+    outcome, words, decision = await run_gate(monitor, request, timeout, stable_for, warn)
+    for error in monitor.fleet.rule_errors:
+        warn(error.text)
+    for cluster in monitor.fleet.clusters.values():
+        for note in cluster.notes.values():
+            warn(f"{cluster.name}: {note}")
+    idle = idle_rules(monitor.library.rules.validations, monitor.fleet)
+    unused = [f"rule {n} checks nothing: {why}" for n, why in idle.items() if n in decision.rules]
+    emit(gate_text(words, decision, unused))
+    codes = {Outcome.PASSED: 0, Outcome.FAILED: EXIT_FAILED, Outcome.CANNOT_TELL: EXIT_CANNOT_TELL}
+    return codes[outcome]

@@ -8,10 +8,12 @@ from fleettui.model.secrets import redact
 
 _FIELDS = ("cluster", "state", "address", "shard", "version")
 # These tell of every retry of every kind. The exporter logs each change to a connection itself.
-_CHATTY = ("fleettui.sources.connection", "fleettui.monitor.handlers")
+_CHATTY = ("fleettui.sources.connection", "fleettui.sources.reflectors")
 
 
 class JsonFormatter(logging.Formatter):
+    """A log formatter that writes one JSON object to a line."""
+
     def format(self, record: logging.LogRecord) -> str:
         fields = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),

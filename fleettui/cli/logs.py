@@ -15,6 +15,8 @@ from fleettui.model.text import printable
 
 
 class _SafeFormatter(logging.Formatter):
+    """A log formatter that removes secrets and control characters."""
+
     def formatMessage(self, record: logging.LogRecord) -> str:
         return printable(super().formatMessage(record))
 

@@ -98,8 +98,8 @@ def exporter(
     if config.rules:
         warn("--rules only widens the role: apply the rules as GlobalHealthValidations")
     role, code = _role("fleettui-exporter", config, discover, logs=False)
-    arguments = ["--use-cluster-secrets"] * config.use_cluster_secrets
-    arguments += ["--no-builtin-rules"] * config.no_builtin_rules
+    arguments = ["--use-cluster-secrets"] if config.use_cluster_secrets else []
+    arguments += ["--no-builtin-rules"] if config.no_builtin_rules else []
     if config.argocd_cm:
         arguments.append(f"--argocd-cm={config.argocd_cm.rpartition('/')[2]}")
     arguments += extra
@@ -132,10 +132,13 @@ def dashboard(namespace: str, config_map: bool) -> None:
 
 def _role(name: str, config: "Config", discover: bool, *, logs: bool) -> tuple["Object", int]:
     from fleettui.cli.assembly import load_rules
+    from fleettui.cli.integrations import all_integrations
     from fleettui.outputs.install.rbac import SECRETS, reader_role, resources_for
 
     resources, code = (
-        _discovered(config) if discover else (resources_for(load_rules(config).rules), 0)
+        _discovered(config)
+        if discover
+        else (resources_for(load_rules(config).rules, all_integrations()), 0)
     )
     if SECRETS in resources:
         warn("a rule or a profile names Secrets, which the role leaves out: expect Partial")

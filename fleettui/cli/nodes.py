@@ -1,7 +1,6 @@
 """`fleettui nodes`."""
 
 import sys
-import time
 
 import click
 
@@ -14,7 +13,6 @@ from fleettui.cli.options import FLEET, given_options, output_option, timeout_op
 @with_options(*FLEET)
 def nodes(output: str, timeout: str, **_: object) -> None:
     """Print node groups and their remediation budgets."""
-    from fleettui.analysis.node_groups.survey import node_groups, unseen_clusters
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
@@ -23,13 +21,14 @@ def nodes(output: str, timeout: str, **_: object) -> None:
     from fleettui.model.errors import did_you_mean
     from fleettui.outputs.formats import serialize
     from fleettui.outputs.nodes import groups_document, groups_tables
+    from fleettui.query.node_groups import node_groups, unseen_clusters
 
     config, seconds = load_config(given_options()), duration_flag("--timeout", timeout)
 
     async def run() -> int:
         async with read_once(monitor, seconds):
-            fleet, now = monitor.fleet, time.time()
-            groups = node_groups(fleet, now, managed_only=fleet.managed_only)
+            fleet, now = monitor.fleet, monitor.clock()
+            groups = node_groups(fleet, managed_only=fleet.managed_only)
             rows = groups + unseen_clusters(fleet, groups)
             if output == "table":
                 emit(groups_tables(rows, now))
@@ -40,7 +39,7 @@ def nodes(output: str, timeout: str, **_: object) -> None:
             for reason in doubts:
                 warn(f"cannot count every group: {reason}")
             pools = {group.name for group in groups if group.advisory}
-            for name in () if doubts else sorted(fleet.node_policy.groups.keys() - pools):
+            for name in () if doubts else sorted(monitor.node_policy.groups.keys() - pools):
                 warn(f"nodeGroups.{name} applies to no group here{did_you_mean(name, pools)}")
             if not rows:
                 warn("no node group is in scope")

@@ -6,10 +6,13 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+SAVED = "saved"  # as the value of --now
 Shape = Literal["flag", "text", "texts", "path", "paths", "duration", "count"]
 
 
 class Option(NamedTuple):
+    """One option, with its name in the Config and its flags."""
+
     name: str
     flags: tuple[str, ...]
     shape: Shape
@@ -47,6 +50,7 @@ KUBECONFIG = (
 )
 FILES = (
     _option("-f --filename", "paths", "PATH", "Read saved manifests or a dump instead.", "files"),
+    _option("--now", "text", "TIME|saved", "With -f, judge as of this time, or as when saved."),
 )
 SCOPE = (
     _option("-n --namespace", "texts", "NS", "Only these namespaces.", "namespaces"),
@@ -136,8 +140,22 @@ def rule_choice_options(command: Command) -> Command:
     return command
 
 
+def parse_now(text: str, saved_at: float | None) -> float:
+    """The instant that `--now` names, given the newest time in the files."""
+    from fleettui.model.errors import InputError
+    from fleettui.model.times import parse_instant
+
+    if text == SAVED and saved_at is None:
+        raise InputError(
+            "--now saved: nothing in the files tells when they were saved: give a time"
+        )
+    if (instant := saved_at if text == SAVED else parse_instant(text)) is None:
+        raise InputError(f"--now: {text!r} is not a time: write it like 2026-01-01T03:00:00Z")
+    return instant
+
+
 def given_options() -> dict[str, Any]:
-    """Those on the command line, before the command's name or after it."""
+    """The shared options on the command line, before the command's name or after it."""
     from pathlib import Path  # which --help can do without
 
     shared = {option.name: option.shape for option in EVERY_OPTION}

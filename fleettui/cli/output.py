@@ -4,14 +4,14 @@ import sys
 
 import click
 
-from fleettui.model.text import printable
-
 EXIT_FAILED = 1
 EXIT_BAD_INPUT = 2
 EXIT_CANNOT_TELL = 3
 
 
 def warn(message: str) -> None:
+    from fleettui.model.text import printable  # which --help can do without
+
     click.echo(f"fleettui: {printable(message)}", err=True)
 
 

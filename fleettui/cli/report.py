@@ -1,7 +1,6 @@
 """`fleettui report`."""
 
 import sys
-import time
 
 import click
 
@@ -25,8 +24,8 @@ def report(output: str, timeout: str, **_: object) -> None:
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
-    from fleettui.cli.output import emit, warn
-    from fleettui.cli.reading import read_once, warn_of_gaps
+    from fleettui.cli.output import emit
+    from fleettui.cli.reading import read_once, warn_of_empty_namespaces, warn_of_gaps
     from fleettui.outputs.documents import fleet_report
     from fleettui.outputs.formats import serialize
     from fleettui.outputs.tables import fleet_tables
@@ -35,15 +34,13 @@ def report(output: str, timeout: str, **_: object) -> None:
 
     async def run() -> int:
         async with read_once(monitor, seconds):
-            fleet, now = monitor.fleet, time.time()
+            fleet, now = monitor.fleet, monitor.clock()
             if output == "table":
                 emit(fleet_tables(fleet, now))
             else:
                 emit(serialize(fleet_report(fleet, now, config.report_namespace), output))
-            code = warn_of_gaps(monitor)
-            if config.namespaces and not code:
-                for name in sorted({*config.namespaces} - {r.namespace for r in fleet.judged()}):
-                    warn(f"-n {name}: nothing there has a verdict: is the name right?")
+            if not (code := warn_of_gaps(monitor)):
+                warn_of_empty_namespaces(monitor)
             return code
 
     with assemble(config, once=True) as monitor:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fleettui.cli.output import warn
+from fleettui.cli.validation_aliases import VALIDATION_ALIASES
 from fleettui.engine.cases import Result, is_builtin, rules_under_test, run_case
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.loading.cases import Case, find_test_files, read_cases
@@ -14,6 +15,8 @@ from fleettui.model.errors import InputError
 
 @dataclass(slots=True)
 class Run:
+    """The outcome of all the cases."""
+
     results: list[Result] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # files that do not load; the rest still ran
 
@@ -21,7 +24,7 @@ class Run:
 def run_tests(
     paths: Sequence[Path], more_rules: Sequence[Path], *, builtin: bool, now: float
 ) -> Run:
-    """With no paths, tests the user's rules, or else the built-in ones."""
+    """Runs the cases under the paths. With none, those of the user's or the built-in rules."""
     run = Run()
     wanted = paths or more_rules or [builtin_tree()]
     for path in wanted:
@@ -35,7 +38,9 @@ def run_tests(
             library = RuleLibrary()
         else:
             sources = [*rules_under_test(path, cases), *more_rules]
-            library = RuleLibrary(sources, builtin=builtin, may_be_empty=True)
+            library = RuleLibrary(
+                sources, builtin=builtin, may_be_empty=True, validation_aliases=VALIDATION_ALIASES
+            )
         run.errors += [error for error in library.errors if error not in run.errors]
         run.results += [run_case(case, library, now) for case in cases]
     if not run.results:

@@ -14,14 +14,8 @@ _PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 _now_option = click.option("--now", metavar="TIME", help="Judge as of this RFC 3339 time.")
 
 
-def _instant(text: str | None) -> float:
-    from fleettui.model.errors import InputError
-    from fleettui.model.times import parse_instant
-
-    instant = time.time() if text is None else parse_instant(text)
-    if instant is None:
-        raise InputError(f"--now: {text!r} is not a time: write it like 2026-01-01T03:00:00Z")
-    return instant
+def _instant(text: str | None, saved_at: float | None = None) -> float:
+    return time.time() if text is None else options.parse_now(text, saved_at)
 
 
 @click.group()
@@ -60,19 +54,22 @@ def evaluate(
     from fleettui.model.errors import InputError
     from fleettui.model.objects import GroupVersionKind
     from fleettui.outputs.rules import format_verdicts
-    from fleettui.sources import files as saved
+    from fleettui.sources import files
+    from fleettui.sources.saved_time import newest_time
 
     if not paths and sys.stdin.isatty():
         raise InputError("nothing to judge: name a file, or pipe objects in")
     if not all("=" in label for label in labels):
         raise InputError("--cluster-label: write it like env=prod")
-    config, instant = load_config(given_options()), _instant(now)
-    own = config.clusters[saved.NAME].labels if saved.NAME in config.clusters else {}
+    config = load_config(given_options())
+    own = config.clusters[files.NAME].labels if files.NAME in config.clusters else {}
     cluster_labels = {**own, **dict(label.split("=", 1) for label in labels)}
     ruleset = load_rules(config).rules
     objects = [document.value for document in read_objects(paths or [STDIN])]
     if not objects:
         warn("the input holds no objects")
+    saved_at = max(filter(None, map(newest_time, objects)), default=None) if now else None
+    instant = _instant(now, saved_at)
     verdicts = [
         ruleset.checks_for(GroupVersionKind.of(obj).group_kind, cluster_labels)
         .judge(obj, instant)
@@ -124,11 +121,11 @@ def export(
     """Print a patch that adds global rules to a profile's validateHealths."""
     from msgspec.structs import replace
 
-    from fleettui.analysis.gate import GateRequest
+    from fleettui.analysis.gate.request import GateRequest
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
-    from fleettui.cli.exporting import export_profile
+    from fleettui.cli.rules_export import export_profile
 
     # Sveltos would see the whole cluster, so the export must too.
     config = replace(load_config(given_options()), namespaces=(), kinds=(), selector="")

@@ -10,6 +10,7 @@ import click
 
 from fleettui import __version__
 from fleettui.cli.output import EXIT_FAILED, warn
+from fleettui.cli.validation_aliases import VALIDATION_ALIASES
 from fleettui.model.errors import InputError
 
 _BOOLEANS = {"1": True, "t": True, "true": True, "0": False, "f": False, "false": False}
@@ -160,7 +161,7 @@ def validate(output: str, summary: bool, verbose: bool, **chosen: Any) -> None:
     from fleettui.validate.options import Options
     from fleettui.validate.output import Report, render
 
-    options = Options(**chosen)
+    options = Options(**chosen, validation_aliases=VALIDATION_ALIASES)
     try:
         results = run.validate(options, lambda text: warn(f"warning: {text}"))
     except InputError as error:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from fleettui.documents.aliases import VALIDATION_ALIASES
 from fleettui.documents.documents import Document
 from fleettui.engine.loading.argocd_cm import read_argocd_cm
 from fleettui.engine.loading.file_cache import FileStamps, LoadedSource, LoadResults, RuleFileCache
@@ -33,7 +32,7 @@ class RuleLibrary:
         *,
         builtin: bool = True,
         may_be_empty: bool = False,
-        validation_aliases: Sequence[str] = VALIDATION_ALIASES,
+        validation_aliases: Sequence[str] = (),
     ) -> None:
         """Loads the built-in rules and those under `paths`.
 
@@ -54,9 +53,13 @@ class RuleLibrary:
         self._compiled: dict[str, tuple[object, LoadedSource]] = {}  # by source, with what it held
         self._stamps: FileStamps | None = None
         self.rules = RuleSet()
-        self.errors: list[str] = []
+        self.load_errors: list[tuple[str, str]] = []  # the source, and the whole message
         self.outdated: set[str] = set()  # names of rules that run in their last good form
         self.reload(self.stamps())
+
+    @property
+    def errors(self) -> list[str]:
+        return [text for _, text in self.load_errors]
 
     def require_no_errors(self) -> None:
         if self.errors:
@@ -157,18 +160,19 @@ class RuleLibrary:
     def _rebuild_rule_set(self) -> None:
         previous = {rule.name: rule for rule in self.rules.rules}
         rules: dict[str, Rule] = {}
-        self.errors, self.outdated = [], set()
+        self.load_errors, self.outdated = [], set()
 
         def add_rules(sources: list[LoadedSource], *, local: bool) -> None:
-            for result in (result for loaded in sources for result in loaded.results):
+            for source, result in ((s.source, result) for s in sources for result in s.results):
                 if isinstance(result, InputError):
-                    self.errors.append(str(result))
+                    self.load_errors.append((source, str(result)))
                 elif result.name not in rules:
                     rules[result.name] = _with_previous_stats(result, previous.get(result.name))
                 # A file overrides a cluster's rule of the same name, so an edit can be tried out.
                 elif local:
                     problem = f"already defined at {rules[result.name].place}"
-                    self.errors.append(f"{result.place}: rule {result.name}: {problem}")
+                    text = f"{result.place}: rule {result.name}: {problem}"
+                    self.load_errors.append((source, text))
             broken = _broken_sources(sources)
             for name, rule in previous.items():
                 if name not in rules and (

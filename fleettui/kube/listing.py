@@ -16,6 +16,8 @@ BUSY_RETRIES = 4
 
 
 class ListMeta(msgspec.Struct, rename={"version": "resourceVersion", "token": "continue"}):
+    """The metadata of a list: its resource version and continue token."""
+
     version: str | None = None
     token: str | None = None
 

@@ -17,15 +17,21 @@ from fleettui.model.events import Deleted, Resumed, Sink, Upserted
 
 
 class _Event(msgspec.Struct):
+    """One line of a watch stream."""
+
     type: str
     object: msgspec.Raw
 
 
 class _Versioned(msgspec.Struct):
+    """An object, read only for its resource version."""
+
     metadata: ListMeta
 
 
 class _Status(msgspec.Struct):
+    """The Status object of an ERROR event."""
+
     code: int = 500
 
 

@@ -10,14 +10,20 @@ class ListStarted(Struct, frozen=True):
 
 
 class Upserted(Struct, frozen=True):
+    """Objects that were listed, added or changed."""
+
     objects: Sequence[Raw]  # JSON, left encoded until each one's turn comes
 
 
 class Deleted(Struct, frozen=True):
+    """An object that is gone."""
+
     object: Raw
 
 
 class ListFinished(Struct, frozen=True):
+    """The end of a list: what it did not hold is gone."""
+
     polled: bool = False  # no watch follows, only another list
 
 

@@ -20,17 +20,12 @@ DISRUPTION_BUDGET = GroupKind("policy", "PodDisruptionBudget")
 ENDPOINT_SLICE = GroupKind("discovery.k8s.io", "EndpointSlice")
 CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 
-SVELTOS_GROUP = "config.projectsveltos.io"
-SVELTOS_CLUSTER = GroupKind("lib.projectsveltos.io", "SveltosCluster")
-CAPI_CLUSTER = GroupKind("cluster.x-k8s.io", "Cluster")
-CLUSTER_PROFILE = GroupKind(SVELTOS_GROUP, "ClusterProfile")
-PROFILE = GroupKind(SVELTOS_GROUP, "Profile")
-CLUSTER_SUMMARY = GroupKind(SVELTOS_GROUP, "ClusterSummary")
-CLUSTER_CONFIGURATION = GroupKind(SVELTOS_GROUP, "ClusterConfiguration")
 HEALTH_VALIDATION = GroupKind("fleettui.io", "GlobalHealthValidation")
 HEALTH_REPORT = GroupKind("fleettui.io", "ResourceHealthReport")
 
-WORKLOADS = frozenset({DEPLOYMENT, REPLICA_SET, STATEFUL_SET, DAEMON_SET, JOB, CRON_JOB})
+BATCH = frozenset({JOB, CRON_JOB})
+REPLICATED = frozenset({DEPLOYMENT, REPLICA_SET, STATEFUL_SET, DAEMON_SET})
+WORKLOADS = REPLICATED | BATCH
 
 # kubectl's short names, for files, where there is no cluster to ask.
 SHORT_NAMES = {
@@ -55,8 +50,18 @@ SHORT_NAMES = {
 
 
 def aliases(kind: GroupKind, known: tuple[str, ...] = ()) -> frozenset[str]:
-    """What a person may call a kind, in lower case. `known` are the names that a cluster gave."""
+    """The names that a person may use for a kind, in lower case. `known` come from discovery."""
     word = kind.kind.lower()
     plurals = (f"{word}s", f"{word}es", f"{word.removesuffix('y')}ies")
     bare = {word, *plurals, *known, SHORT_NAMES.get(kind.kind, word)}
     return frozenset(bare | {f"{name}.{kind.group}" for name in bare if kind.group})
+
+
+def plural(kind: str) -> str:
+    """The resource name of a kind, by the usual convention, where there is no cluster to ask."""
+    word = kind.lower()
+    if word == "endpoints":
+        return word
+    if word.endswith(("s", "x", "ch", "sh")):
+        return f"{word}es"
+    return f"{word[:-1]}ies" if word[-1:] == "y" and word[-2:-1] not in "aeiou" else f"{word}s"

@@ -4,9 +4,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 Object = dict[str, Any]
+Name = tuple[str, str]  # namespace and name
 
 
 class GroupKind(NamedTuple):
+    """A kind, in any API version."""
+
     group: str
     kind: str
 
@@ -40,13 +43,21 @@ class GroupVersionKind(NamedTuple):
 
 
 class ObjectKey(NamedTuple):
-    """Where an object lives in the fleet."""
+    """The address of an object in the fleet."""
 
     cluster: str
     group: str
     kind: str
     namespace: str
     name: str
+
+    @property
+    def group_kind(self) -> GroupKind:
+        return _group_kind(self.group, self.kind)
+
+    @property
+    def path(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
 
 
 def value_at(value: Any, *path: str) -> Any:
@@ -85,7 +96,6 @@ def labels_of(obj: Object) -> dict[str, str]:
     return {key: value for key, value in labels.items() if isinstance(value, str)}
 
 
-def name_of(obj: Object) -> tuple[str, str]:
-    """Namespace and name."""
+def name_of(obj: Object) -> Name:
     metadata = obj.get("metadata")
     return text_at(metadata, "namespace"), text_at(metadata, "name")

@@ -75,6 +75,8 @@ _PEM_TAIL = re.compile(r"(?:^|\s)[A-Za-z\d+/]++={0,2}\s*+$")
 
 
 class _HasMessage(Protocol):
+    """A value with a message that may hold a secret."""
+
     @property
     def message(self) -> str: ...
 

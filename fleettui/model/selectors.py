@@ -26,6 +26,8 @@ _TERM = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Requirement:
+    """One term of a label selector."""
+
     key: str
     operator: Operator
     values: tuple[str, ...] = ()

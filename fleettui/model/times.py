@@ -1,9 +1,12 @@
 """Durations and instants, as Kubernetes writes them. Both are seconds in a float."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from fleettui.model.errors import InputError
+
+Clock = Callable[[], float]
 
 _UNITS = {"ns": 1e-9, "us": 1e-6, "\u00b5s": 1e-6, "\u03bcs": 1e-6, "ms": 1e-3}
 _UNITS |= {"s": 1.0, "m": 60.0, "h": 3600.0}
@@ -33,6 +36,11 @@ def format_age(seconds: float, *, precise: bool = False) -> str:
         if count or parts:
             parts.append(f"{count}{unit}" if count else "")
     return "".join(parts[: 2 if precise else 1]) or "0s"
+
+
+def age(since: float | None, now: float, *, known: bool = True) -> str:
+    """The time since an instant. A `+` says that the state was already so when first seen."""
+    return "" if since is None else format_age(now - since) + ("" if known else "+")
 
 
 def parse_instant(text: object) -> float | None:

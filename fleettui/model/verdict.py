@@ -19,9 +19,12 @@ class Status(StrEnum):
 
 RANK = {status: rank for rank, status in enumerate(Status)}
 PASSING = frozenset({Status.HEALTHY, Status.SUSPENDED})
+FAILING = frozenset({Status.DEGRADED, Status.MISSING, Status.UNKNOWN})
 
 
 class Verdict(Struct, frozen=True, gc=False):
+    """The status of one object, with why and by which rule."""
+
     status: Status
     message: str
     rule: str

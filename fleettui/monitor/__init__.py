@@ -1,1 +1,1 @@
-"""Runs the tasks that take objects from clusters, through the engine, into the store."""
+"""The one writer of the store: it applies what sources emit and what analysis finds."""

@@ -1,136 +1,143 @@
-"""Runs objects through the rules and into the store, a few milliseconds at a time."""
+"""Runs one cluster's objects through the rules and into the store, and again when they are due."""
 
-import asyncio
-import time
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import NamedTuple, TypeVar
+from math import inf
+from typing import NamedTuple
 
+from msgspec import Struct
+
+from fleettui.analysis.integration import Integrations
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.ruleset import Checks
-from fleettui.model.bodies import pack, unpack
-from fleettui.model.objects import GroupKind, GroupVersionKind, Object, labels_of
+from fleettui.model.objects import GroupKind, GroupVersionKind, Name, Object, labels_of
 from fleettui.model.secrets import redact_judgement
+from fleettui.model.times import Clock
 from fleettui.model.verdict import Judgement
-from fleettui.monitor.input_priority import InputPriority
+from fleettui.monitor.pacer import Pacer
 from fleettui.sources.settings import Scope
-from fleettui.store.cluster import NO_JUDGEMENT, Cluster
-from fleettui.store.kind_store import KindStore, Name
+from fleettui.store.codec import Codec
 from fleettui.store.records import Record
+from fleettui.store.writer import ClusterWriter
 
-T = TypeVar("T")
-
-_SLICE_SECONDS = 0.002
-# A key takes many turns of the loop to reach the screen, so a slow rule earns it a real pause.
-_LONG_SLICE_SECONDS = 0.02
+NO_JUDGEMENT = Judgement(())
+_RULES_CHANGED = 0.0  # as a due time
 
 
-class _Assignment(NamedTuple):
+class EvaluationContext(Struct, frozen=True, kw_only=True):
+    """What the evaluators of all clusters share."""
+
+    library: RuleLibrary
+    scope: Scope
+    integrations: Integrations
+    clock: Clock
+    pacer: Pacer
+    codec: Codec
+
+
+class _KindRules(NamedTuple):
+    """The rules that apply to one kind in the cluster."""
+
     checks: Checks
     switched_off: tuple[bool, ...]
-    kind_in_scope: bool
+    in_scope: bool
 
 
 class Evaluator:
-    def __init__(self, library: RuleLibrary, scope: Scope) -> None:
-        self.library = library
-        self.input_priority = InputPriority()
-        self._scope = scope
-        self._assignments: dict[str, dict[GroupKind, _Assignment]] = {}
-        self._cache_key: dict[str, object] = {}
-        self._turn = asyncio.Lock()
-        self._spent = 0.0
-        self._changes = 0
-        self._changes_applied = 0
+    """Gives one cluster's objects their rules' verdicts."""
 
-    @property
-    def behind(self) -> bool:
-        """Whether some verdict in the store predates a change to the rules."""
-        return self._changes != self._changes_applied
+    def __init__(self, writer: ClusterWriter, context: EvaluationContext) -> None:
+        self.rule_changes = 0
+        self.rule_changes_applied = 0
+        # Compressed bodies in the further API versions that rules ask for, by kind and version.
+        self.other_versions: dict[GroupKind, dict[str, dict[Name, bytes]]] = {}
+        self._writer = writer
+        self._cluster = writer.cluster
+        self._context = context
+        self._kind_rules: dict[GroupKind, _KindRules] = {}
+        self._chosen_from: object = None
+        self._due: dict[Record, float] = {}
+        self._next_due = inf
 
-    async def each(self, items: Iterable[T], work: Callable[[T], object]) -> None:
-        """However many clusters call this, the loop runs about one slice of it per turn."""
-        for item in items:
-            if self.input_priority.claimed:
-                async with self._turn:
-                    await self.input_priority.give()
-            started = time.perf_counter()
-            work(item)
-            self._spent += time.perf_counter() - started
-            if self._spent > _SLICE_SECONDS:
-                pause = _LONG_SLICE_SECONDS if self._spent > 3 * _LONG_SLICE_SECONDS else 0
-                async with self._turn:
-                    self._spent = 0.0
-                    await asyncio.sleep(pause)
-
-    def stock(
-        self, cluster: Cluster, kind: GroupVersionKind, name: Name, obj: Object, text: bytes
-    ) -> None:
-        now = time.time()
-        judgement, in_scope = self._judge(
-            cluster, cluster.kind_store(kind.group_kind), name, obj, now
+    def upsert(self, kind: GroupVersionKind, name: Name, obj: Object, text: bytes) -> None:
+        now, group_kind = self._context.clock(), kind.group_kind
+        judgement, in_scope = self._judge(group_kind, name, obj, now)
+        tracking_id = self._context.integrations.tracking_id(group_kind, obj["metadata"])
+        record, due = self._writer.upsert(
+            kind, name, obj, text, judgement, now, in_scope=in_scope, tracking_id=tracking_id
         )
-        cluster.put(kind, name, obj, pack(text, kind), judgement, now).in_scope = in_scope
+        self._schedule(record, due)
 
-    def again(self, cluster: Cluster, record: Record) -> None:
-        if record.body and cluster.holds(record):
-            now, kind_store = time.time(), cluster.kind_stores[record.group_kind]
-            name = record.namespace, record.name
-            judgement, record.in_scope = self._judge(cluster, kind_store, name, record.open(), now)
-            cluster.rejudge(record, judgement, now)
+    def delete(self, record: Record) -> None:
+        self._due.pop(record, None)
+        self._writer.remove(record, self._context.clock())
 
-    def follow_rules(self, cluster: Cluster) -> None:
+    def drop_kind(self, kind: GroupKind) -> None:
+        self._due = {r: due for r, due in self._due.items() if r.group_kind != kind}
+        self._kind_rules.pop(kind, None)
+        self._writer.drop_kind(kind, self._context.clock())
+
+    def evaluate_again(self, record: Record) -> None:
+        if record.body and self._cluster.holds(record):
+            now, name = self._context.clock(), (record.namespace, record.name)
+            judgement, _ = self._judge(record.group_kind, name, record.open(), now)
+            self._schedule(record, self._writer.set_judgement(record, judgement, now))
+
+    def follow_rules(self, switched_off: object) -> None:
         """Makes objects due again wherever the rules that apply to them have changed."""
-        rules = self.library.rules
-        cache_key = rules, rules.switched_off, cluster.labels, cluster.provenance.profiles
-        if self._cache_key.get(cluster.name) == cache_key:
+        cluster, rules = self._cluster, self._context.library.rules
+        inputs = rules, switched_off, cluster.info.labels, cluster.provenance.applications
+        if inputs == self._chosen_from:
             return
-        self._cache_key[cluster.name] = cache_key
-        assignments = self._assignments.get(cluster.name, {})
-        for kind, old in list(assignments.items()):
-            del assignments[kind]
-            kind_store = cluster.kind_stores.get(kind)
-            if kind_store and self._assignment(cluster, kind_store) != old:
-                self._changes += 1
-                for record in kind_store.records.values():
-                    kind_store.schedule(record, 0.0)
+        self._chosen_from = inputs
+        before, self._kind_rules = self._kind_rules, {}
+        for kind, old in before.items():
+            if self._rules_for(kind) != old:
+                self.rule_changes += 1
+                for record in cluster.records_of(kind):
+                    self._schedule(record, _RULES_CHANGED)
 
-    def forget(self, cluster: str) -> None:
-        self._assignments.pop(cluster, None)
-        self._cache_key.pop(cluster, None)
+    async def recheck(self) -> None:
+        """Evaluates the objects that are due."""
+        changes = self.rule_changes
+        # What a stale cluster last said must not go on ageing into new verdicts.
+        limit = _RULES_CHANGED if self._cluster.connection.lost else self._context.clock()
+        if self._next_due <= limit:
+            due = [record for record, instant in self._due.items() if instant <= limit]
+            for record in due:
+                del self._due[record]
+            self._next_due = min(self._due.values(), default=inf)
+            await self._context.pacer.each(due, self.evaluate_again)
+        self.rule_changes_applied = changes
 
-    async def recheck(self, clusters: Iterable[Cluster]) -> None:
-        changes = self._changes
-        for cluster in list(clusters):
-            # What a stale cluster last said must not go on ageing into new verdicts.
-            # Changes to the rules are due at zero, and so apply all the same.
-            for kind_store in list(cluster.kind_stores.values()):
-                if due := kind_store.take_due(0.0 if cluster.connection.lost else time.time()):
-                    await self.each(due, partial(self.again, cluster))
-        self._changes_applied = changes
+    def _schedule(self, record: Record, instant: float | None) -> None:
+        if instant is None:
+            self._due.pop(record, None)
+        else:
+            self._due[record] = instant
+            self._next_due = min(self._next_due, instant)
 
-    def _assignment(self, cluster: Cluster, kind_store: KindStore) -> _Assignment:
-        assignments = self._assignments.setdefault(cluster.name, {})
-        if kind_store.kind not in assignments:
-            rules = self.library.rules
-            checks = rules.checks_for(kind_store.kind, cluster.labels, cluster.provenance.profiles)
-            off = tuple(bool(rule.runs.switched_off) for rule in checks.rules)
-            assignments[kind_store.kind] = _Assignment(
-                checks, off, self._scope.takes_kind(kind_store.aliases)
+    def _rules_for(self, kind: GroupKind) -> _KindRules:
+        if (found := self._kind_rules.get(kind)) is None:
+            cluster, rules = self._cluster, self._context.library.rules
+            checks = rules.checks_for(kind, cluster.info.labels, cluster.provenance.applications)
+            found = self._kind_rules[kind] = _KindRules(
+                checks,
+                switched_off=tuple(bool(rule.runs.switched_off) for rule in checks.rules),
+                in_scope=self._context.scope.takes_kind(self._writer.kind_store(kind).aliases),
             )
-        return assignments[kind_store.kind]
+        return found
 
     def _judge(
-        self, cluster: Cluster, kind_store: KindStore, name: Name, obj: Object, now: float
+        self, kind: GroupKind, name: Name, obj: Object, now: float
     ) -> tuple[Judgement, bool]:
-        assignment, scope = self._assignment(cluster, kind_store), self._scope
-        in_scope = assignment.kind_in_scope and scope.takes_namespace(name[0])
+        """The rules' results, and whether the object is in scope."""
+        rules, scope = self._rules_for(kind), self._context.scope
+        in_scope = rules.in_scope and scope.takes_namespace(name[0])
         if not in_scope or (scope.labels and not scope.labels.matches(labels_of(obj))):
             return NO_JUDGEMENT, False
         others = {
-            version: unpack(bodies[name])
-            for version, bodies in kind_store.variants.items()
+            version: self._context.codec.unpack(bodies[name])
+            for version, bodies in self.other_versions.get(kind, {}).items()
             if name in bodies
         }
-        judgement = assignment.checks.judge(obj, now + cluster.clock_skew, others)
+        judgement = rules.checks.judge(obj, now + self._cluster.clock_skew, others)
         return redact_judgement(judgement, obj), True

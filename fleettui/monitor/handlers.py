@@ -1,139 +1,109 @@
-"""Takes what one feed says into the store."""
+"""Event handlers: each takes the objects of one watch to where they belong."""
 
-import logging
-import time
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 
 import msgspec
 
-from fleettui.kube.errors import ApiError
 from fleettui.model import events, kinds
-from fleettui.model.bodies import pack, trimmed
-from fleettui.model.objects import Object, name_of, text_at
+from fleettui.model.objects import Name, Object, name_of, text_at
 from fleettui.model.secrets import without_secrets
-from fleettui.monitor.evaluator import Evaluator
-from fleettui.sources.watch_plan import WatchSpec
-from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import WatchKey, WatchState
-from fleettui.store.kind_store import Name
+from fleettui.monitor.evaluator import EvaluationContext, Evaluator
+from fleettui.sources.base import ARGOCD_CM, WARNINGS, WatchSpec
+from fleettui.sources.decoding import decode_object
+from fleettui.store.coverage import WatchKey
 from fleettui.store.warnings import Event
-
-_FORBIDDEN = 403
-
-log = logging.getLogger(__name__)
+from fleettui.store.writer import ClusterWriter
 
 
-class EventHandler:
-    """Keeps the feed's state. Subclasses say what becomes of its objects."""
+class EventHandler(ABC):
+    """Follows one watch's lists and changes. Subclasses say what becomes of the objects."""
 
     def __init__(
         self,
-        cluster: Cluster,
         key: WatchKey,
-        order: WatchSpec,
-        judge: Evaluator,
-        changed: Callable[[int], None],
+        spec: WatchSpec,
+        writer: ClusterWriter,
+        evaluator: Evaluator,
+        context: EvaluationContext,
     ) -> None:
-        """`changed` is told of each new state, with the HTTP status if it is a failure."""
-        self.state = WatchState(required=order.required)
-        self._cluster = cluster
         self._key = key
-        self._order = order
-        self._judge = judge
-        self._changed = changed
-        self._seen: set[Name] | None = None
+        self._spec = spec
+        self._writer = writer
+        self._cluster = writer.cluster
+        self._evaluator = evaluator
+        self._context = context
+        self._listing: set[Name] | None = None  # the names so far, while a list runs
+        self._has_listed = False
 
     async def __call__(self, event: events.SourceEvent) -> None:
-        state = self.state
         match event:
             case events.Upserted(objects):
-                await self._judge.each(objects, self._take)
+                await self._context.pacer.each(objects, self._take)
             case events.Deleted(raw):
-                self._drop(name_of(self._decode(raw)[0]))
+                self._delete(name_of(decode_object(raw, self._key.kind)[0]))
             case events.ListStarted():
-                self._seen = set()
-            case events.ListFinished(polled):
-                seen, self._seen = self._seen or set(), None
-                await self._sweep(seen)
-                news = not state.listed or polled != state.polled
-                state.listed, state.polled = True, polled
-                self._set_problem("", 0, news=news)
-            case events.Resumed():
-                self._set_problem("", 0)
-            case events.Interrupted(reason, status):
-                log.info("%s: %s: %s", self._cluster.name, self._key.kind.group_kind, reason)
-                self._seen = None
-                self._cluster.watch_restarts += state.listed and not state.problem
-                self._set_problem(reason, status)
-            case events.Overdue(reason):
-                # The last failure says more than the wait for the next one.
-                if state.awaited or not state.problem:
-                    self._set_problem(reason, 0)
-            case events.Reopened():
-                # Events get no bookmarks, so their watch falls silent with nothing wrong.
-                self._cluster.watch_restarts += self._key.kind.group_kind != kinds.EVENT
-
-    def _set_problem(self, problem: str, status: int, *, news: bool = False) -> None:
-        state = self.state
-        if news or state.awaited or problem != state.problem:
-            state.awaited, state.problem, state.forbidden = False, problem, status == _FORBIDDEN
-            self._changed(status)
-
-    def _decode(self, raw: msgspec.Raw) -> tuple[Object, bytes]:
-        try:
-            return trimmed(raw, self._key.kind)
-        except ValueError:
-            raise ApiError("the server sent an object that cannot be read") from None
+                self._listing = set()
+            case events.ListFinished():
+                listed, self._listing = self._listing or set(), None
+                namespace = self._key.namespace
+                gone = [n for n in self._known() if n not in listed and namespace in ("", n[0])]
+                await self._context.pacer.each(gone, self._delete)
+                self._list_finished(listed)
+                self._has_listed = True
+            case events.Interrupted():
+                self._listing = None
 
     def _take(self, raw: msgspec.Raw) -> None:
-        obj, text = self._decode(raw)
+        obj, text = decode_object(raw, self._key.kind)
         name = name_of(obj)
-        if self._seen is not None:
-            self._seen.add(name)
-        self._put(name, obj, text)
+        if self._listing is not None:
+            self._listing.add(name)
+        self._upsert(name, obj, text)
 
-    def _vanished(self, names: list[Name], seen: set[Name]) -> list[Name]:
-        return [name for name in names if name not in seen and self._key.namespace in ("", name[0])]
+    @abstractmethod
+    def _upsert(self, name: Name, obj: Object, text: bytes) -> None: ...
 
-    def _put(self, name: Name, obj: Object, text: bytes) -> None:
-        raise NotImplementedError
+    def _delete(self, name: Name) -> None:  # noqa: B027
+        pass
 
-    def _drop(self, name: Name) -> None:
-        raise NotImplementedError
+    def _known(self) -> Iterable[Name]:
+        """The names of what it keeps. Those that a list lacks are deleted."""
+        return ()
 
-    async def _sweep(self, seen: set[Name]) -> None:
-        raise NotImplementedError
+    def _list_finished(self, listed: set[Name]) -> None:  # noqa: B027
+        pass
 
 
 class ObjectHandler(EventHandler):
-    def _put(self, name: Name, obj: Object, text: bytes) -> None:
-        kind = self._key.kind
-        if self._seen is not None and self.state.listed:
-            known = self._cluster.relations.find(kind.group_kind, *name)
-            version = text_at(obj, "metadata", "resourceVersion")
-            if (
-                known
-                and version
-                and (known.version, known.uid) == (version, text_at(obj, "metadata", "uid"))
-            ):
-                return
-        if self._order.target.metadata_only:
-            obj, text = _without_values(obj)
-        self._judge.stock(self._cluster, kind, name, obj, text)
+    """Takes objects through the rules and into the store."""
 
-    def _drop(self, name: Name) -> None:
+    def _upsert(self, name: Name, obj: Object, text: bytes) -> None:
+        if self._listing is not None and self._has_listed and self._is_unchanged(name, obj):
+            return
+        if self._spec.target.metadata_only:
+            obj, text = _metadata_only(obj)
+        self._evaluator.upsert(self._key.kind, name, obj, text)
+
+    def _is_unchanged(self, name: Name, obj: Object) -> bool:
+        known = self._cluster.relations.find(self._key.kind.group_kind, *name)
+        version, uid = (text_at(obj, "metadata", key) for key in ("resourceVersion", "uid"))
+        return bool(known and version and (known.version, known.uid) == (version, uid))
+
+    def _delete(self, name: Name) -> None:
         record = self._cluster.relations.find(self._key.kind.group_kind, *name)
         if record and record.body:
-            self._cluster.remove(record, time.time())
+            self._evaluator.delete(record)
 
-    async def _sweep(self, seen: set[Name]) -> None:
-        kind_store = self._cluster.kind_store(self._key.kind.group_kind)
-        await self._judge.each(self._vanished(list(kind_store.records), seen), self._drop)
-        kind_store.listed = True
+    def _known(self) -> Iterable[Name]:
+        return self._writer.kind_store(self._key.kind.group_kind).records
+
+    def _list_finished(self, listed: set[Name]) -> None:
+        self._writer.kind_store(self._key.kind.group_kind).listed = True
 
 
-def _without_values(obj: Object) -> tuple[Object, bytes]:
-    """Even a Secret's metadata can hold its values, in an annotation."""
+def _metadata_only(obj: Object) -> tuple[Object, bytes]:
+    """The object's metadata, in which even an annotation must not hold a Secret's values."""
     kept = {key: obj[key] for key in ("apiVersion", "kind", "metadata")}
     if kept["kind"] == kinds.SECRET.kind:
         kept = without_secrets(kept)
@@ -141,49 +111,49 @@ def _without_values(obj: Object) -> tuple[Object, bytes]:
 
 
 class VersionHandler(EventHandler):
-    """For a version that a rule names, other than the one that the cluster prefers."""
+    """Keeps objects in a version that a rule names, beside the one that the cluster prefers."""
 
-    @property
-    def _bodies(self) -> dict[Name, bytes]:
-        kind = self._key.kind
-        return self._cluster.kind_store(kind.group_kind).variants.setdefault(kind.version, {})
+    def _known(self) -> dict[Name, bytes]:
+        kind, versions = self._key.kind, self._evaluator.other_versions
+        return versions.setdefault(kind.group_kind, {}).setdefault(kind.version, {})
 
-    def _put(self, name: Name, obj: Object, text: bytes) -> None:
-        self._bodies[name] = pack(text)
+    def _upsert(self, name: Name, obj: Object, text: bytes) -> None:
+        self._known()[name] = self._context.codec.pack(text)
         if record := self._cluster.relations.find(self._key.kind.group_kind, *name):
-            self._judge.again(self._cluster, record)
+            self._evaluator.evaluate_again(record)
 
-    def _drop(self, name: Name) -> None:
-        self._bodies.pop(name, None)
-
-    async def _sweep(self, seen: set[Name]) -> None:
-        await self._judge.each(self._vanished(list(self._bodies), seen), self._drop)
+    def _delete(self, name: Name) -> None:
+        self._known().pop(name, None)
 
 
 class WarningHandler(EventHandler):
-    """Warnings stay after their Events expire, until newer ones push them out."""
+    """Keeps warning Events. They stay after they expire, until newer ones push them out."""
 
-    def _put(self, name: Name, obj: Object, text: bytes) -> None:
-        self._cluster.warn(Event.of(obj, self._cluster.clock_skew))
-
-    def _drop(self, name: Name) -> None:
-        pass
-
-    async def _sweep(self, seen: set[Name]) -> None:
-        pass
+    def _upsert(self, name: Name, obj: Object, text: bytes) -> None:
+        self._writer.add_warning(Event.of(obj, self._cluster.clock_skew))
 
 
 class ArgoConfigHandler(EventHandler):
-    def _put(self, name: Name, obj: Object, text: bytes) -> None:
+    """Gives the rule library the scripts of a cluster's argocd-cm."""
+
+    def _upsert(self, name: Name, obj: Object, text: bytes) -> None:
         self._use(obj)
 
-    def _drop(self, name: Name) -> None:
+    def _delete(self, name: Name) -> None:
         self._use("not found")
 
-    async def _sweep(self, seen: set[Name]) -> None:
-        if not seen:
+    def _list_finished(self, listed: set[Name]) -> None:
+        if not listed:
             self._use("not found")
 
     def _use(self, config_map: Object | str) -> None:
         source = f"{self._cluster.name}: {self._key.namespace}/argocd-cm"
-        self._judge.library.use_argocd_cm(source, config_map)
+        self._context.library.use_argocd_cm(source, config_map)
+
+
+def handler_type(key: WatchKey, spec: WatchSpec) -> type[EventHandler]:
+    if key.purpose == WARNINGS:
+        return WarningHandler
+    if key.purpose == ARGOCD_CM:
+        return ArgoConfigHandler
+    return VersionHandler if spec.other_version else ObjectHandler

@@ -12,7 +12,7 @@ from fleettui.store.fleet import Fleet
 
 
 def idle_rules(rules: Iterable[Rule], fleet: Fleet) -> dict[str, str]:
-    """The reason, by the rule's name. Nothing, until every cluster has said what it serves."""
+    """Why each such rule is idle, by its name. None is, until every cluster is discovered."""
     clusters = list(fleet.clusters.values())
     if not clusters or not all(c.coverage.discovered and c.coverage.watches for c in clusters):
         return {}
@@ -23,7 +23,7 @@ def idle_rules(rules: Iterable[Rule], fleet: Fleet) -> dict[str, str]:
     for rule in rules:
         if isinstance(rule, Validation) and not rule.profile:
             kind, selector = rule.scope.kind.group_kind, rule.scope.clusters
-            chosen = [cluster for cluster in clusters if selector.matches(cluster.labels)]
+            chosen = [cluster for cluster in clusters if selector.matches(cluster.info.labels)]
             if not chosen:
                 idle[rule.name] = f"no cluster has the labels {selector}"
             elif not any(kind in watched[cluster.name] for cluster in chosen):
@@ -36,7 +36,7 @@ def idle_rules(rules: Iterable[Rule], fleet: Fleet) -> dict[str, str]:
 
 
 def _watched(cluster: Cluster) -> set[GroupKind]:
-    """A rule makes its kind watched wherever it is served."""
+    """The kinds that are watched. A rule's kind is, wherever it is served."""
     return {key.kind.group_kind for key in cluster.coverage.watches if not key.purpose}
 
 

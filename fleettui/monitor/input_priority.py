@@ -9,6 +9,8 @@ _LEAST_GAP_SECONDS = 0.015  # so that a stream of input cannot stop the work
 
 
 class InputPriority:
+    """A short claim on the event loop, which long work waits out."""
+
     def __init__(self) -> None:
         self._until = 0.0
 
@@ -17,7 +19,7 @@ class InputPriority:
         return time.monotonic() < self._until
 
     def claim(self) -> None:
-        """May be called from any thread."""
+        """Claims the loop for a key. It may be called from any thread."""
         if (now := time.monotonic()) > self._until + _LEAST_GAP_SECONDS:
             self._until = now + _LONGEST_SECONDS
 

@@ -1,149 +1,120 @@
 """Carries what the management cluster says over to the rules and to the other clusters."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
-from msgspec.structs import replace
-
-from fleettui.analysis.membership import INVENTORY
+from fleettui.analysis.integration import Integrations
+from fleettui.analysis.membership import first_list_pending
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.validations import Validation
-from fleettui.integrations.sveltos import profiles
 from fleettui.model import kinds
-from fleettui.model.health_checks import HealthCheck, health_checks
+from fleettui.model.health_checks import HealthCheck
 from fleettui.model.objects import GroupKind, Object
-from fleettui.sources.inventory import ManagedCluster, leads_back, members_of
 from fleettui.sources.settings import Scope
-from fleettui.store.cluster import Cluster, ClusterIdentity
-from fleettui.store.fleet import Fleet
+from fleettui.store.applications import ApplicationGroup
+from fleettui.store.cluster import Cluster
 from fleettui.store.provenance import Provenance
-
-_NOTHING_TO_MANAGE = "it serves no Sveltos or Cluster API kinds, so it manages no clusters"
+from fleettui.store.writer import FleetWriter
 
 
 class Management:
-    def __init__(self, fleet: Fleet, library: RuleLibrary, scope: Scope) -> None:
-        self._fleet = fleet
+    """Follows the management cluster's global rules and applications."""
+
+    def __init__(
+        self, writer: FleetWriter, library: RuleLibrary, scope: Scope, integrations: Integrations
+    ) -> None:
+        self._writer = writer
+        self._fleet = writer.fleet
         self._library = library
         self._scope = scope
+        self._integrations = integrations
         self._validations: list[Object] = []
+        self._validations_from: object = None
         self._checks: list[HealthCheck] = []
-        self._reader = profiles.ProfileReader()
-        self._traced: object = None
-        self._itself: set[ClusterIdentity] = set()
+        self._applications_from: object = None
 
-    def members(self, management: Cluster | None) -> list[ManagedCluster]:
-        if management is None:
-            return []
-        if _first_list_pending(management, *INVENTORY):
-            # Half a list could match a context that the whole one shows to be ambiguous.
-            return management.recall("members") or []
-        for identity, name in self._fleet.members.items():
-            cluster = self._fleet.clusters[name]
-            if not cluster.context and leads_back(cluster, management):
-                self._itself.add(identity)
-        # What has left the inventory may come back as another cluster.
-        self._itself &= self._fleet.members.keys()
-        cache_key = management.revisions(*INVENTORY), set(self._itself)
-        return management.remember("members", cache_key, lambda: self._read_members(management))
-
-    def _read_members(self, management: Cluster) -> list[ManagedCluster]:
-        return [
-            replace(member, seen_as_management=member.identity in self._itself)
-            for member in members_of(management)
-        ]
-
-    def follow(self, management: Cluster | None) -> None:
-        fleet = self._fleet
+    def follow(self) -> None:
+        """Cheap, unless something that it depends on has changed."""
+        management, watched = self._fleet.management, self._integrations.deployer_kinds
         self._follow_validations(management)
         if management:
-            _note_if_plain(management)
-        if management and _first_list_pending(management, *profiles.SOURCES):
-            return
-        revisions = management and (management.name, management.revisions(*profiles.SOURCES))
-        cache_key = revisions, dict(fleet.members), list(fleet.clusters.values())
-        if (cache_key, self._library.rules) == self._traced:
-            return
-        fleet.profiles = self._reader.read(management) if management else {}
-        fleet.touch()
-        self._follow_checks()
-        self._traced = cache_key, self._library.rules
-        traced = self._provenances()
-        for cluster in fleet.clusters.values():
-            provenance = traced[cluster.name]
-            provenance.profile_namespace = cluster.identity.namespace
-            provenance.absence_counts = not self._scope.labels
-            provenance.kinds_asked = self._scope.kinds
-            provenance.namespaces_asked = self._scope.namespaces
-            provenance.unchecked = self._unchecked(provenance)
-            cluster.set_provenance(provenance)
+            self._note_if_plain(management)
+            if first_list_pending(management.coverage, watched):
+                return
+        inputs = management and management.revisions(*watched), self._fleet.membership
+        if (inputs, self._library.rules) != self._applications_from:
+            self._follow_applications(management)
+            self._applications_from = inputs, self._library.rules
 
-    def _unchecked(self, provenance: Provenance) -> dict[GroupKind, frozenset[str]]:
-        rules = self._library.rules
-        found: dict[GroupKind, frozenset[str]] = dict.fromkeys(provenance.kinds, frozenset())
-        for rule in rules.rules:
-            if isinstance(rule, Validation) and (
-                not rule.profile or rule.profile in provenance.profiles
-            ):
-                kind = rule.scope.kind.group_kind
-                found[kind] = found.get(kind, frozenset()) | {rule.name}
-        # A Service's verdict rests on them.
-        found.pop(kinds.ENDPOINT_SLICE, None)
-        return {kind: names for kind, names in found.items() if not rules.base_check(kind)}
+    def _follow_validations(self, management: Cluster | None) -> None:
+        inputs = management and (management, management.revisions(kinds.HEALTH_VALIDATION))
+        if inputs == self._validations_from:
+            return
+        self._validations_from = inputs
+        records = management.records_of(kinds.HEALTH_VALIDATION) if management else []
+        validations = [r.open() for r in sorted(records, key=lambda r: r.name) if not r.deleting]
+        if validations != self._validations:
+            self._validations = validations
+            self._library.use_validations(validations)
 
-    def _follow_checks(self) -> None:
-        known = self._fleet.profiles
-        checks = [c for p in known.values() for c in health_checks(p.name, p.spec)]
+    def _note_if_plain(self, management: Cluster) -> None:
+        serves = not management.kind_stores.keys().isdisjoint(self._integrations.management_kinds)
+        projects = " or ".join(self._integrations.inventory_titles)
+        note = f"it serves no {projects} kinds, so it manages no clusters"
+        plain = management.coverage.completed and not serves
+        self._writer.clusters[management.name].set_note("management", note if plain else "")
+
+    def _follow_applications(self, management: Cluster | None) -> None:
+        groups: dict[str, ApplicationGroup] = {}
+        for deployer in self._integrations.deployers:
+            groups |= deployer.read(management) if management else {}
+        checks = [check for group in groups.values() for check in group.checks]
         if checks != self._checks:
             self._checks = checks
             self._library.use_health_checks(checks)
         refused = self._library.refused_checks
         for check in checks:
             if check.rule_name in refused:
-                known[check.profile].refused_checks[check.rule_name] = refused[check.rule_name]
+                groups[check.profile].refused_checks[check.rule_name] = refused[check.rule_name]
+        self._writer.set_application_groups(groups)
 
-    def _follow_validations(self, management: Cluster | None) -> None:
-        def read(cluster: Cluster) -> list[Object]:
-            records = sorted(cluster.records_of(kinds.HEALTH_VALIDATION), key=lambda r: r.name)
-            return [record.open() for record in records if not record.deleting]
+        provenances = self._provenances(groups)
+        for name, writer in self._writer.clusters.items():
+            provenance = provenances[name]
+            provenance.inventory_namespace = writer.cluster.info.identity.namespace
+            provenance.absence_counts = not self._scope.labels
+            provenance.kinds_asked = self._scope.kinds
+            provenance.namespaces_asked = self._scope.namespaces
+            provenance.unchecked = self._unchecked(provenance)
+            writer.set_provenance(provenance)
 
-        validations: list[Object] = []
-        if management:
-            revision = management.revisions(kinds.HEALTH_VALIDATION)
-            validations = management.remember("validations", revision, lambda: read(management))
-        if validations is not self._validations and validations != self._validations:
-            self._library.use_validations(validations)
-        self._validations = validations
+    def _provenances(self, groups: Mapping[str, ApplicationGroup]) -> dict[str, Provenance]:
+        membership = self._fleet.membership
+        found: dict[str, Provenance] = defaultdict(Provenance)
+        for app in (app for group in groups.values() for app in group.applications.values()):
+            # A cluster that has left the inventory still has its local resources.
+            remote = found[membership.members.get(app.member, "")]
+            remote.applications.add(app.name)
+            remote.kinds |= app.kinds
+            remote.releases |= dict.fromkeys(app.releases, app.name)
+            for resource in app.resources:
+                kind, namespace, _ = resource.name
+                where = found[membership.management] if resource.local else remote
+                where.kinds.add(kind)
+                if self._scope.takes_namespace(namespace):
+                    if rival := where.expected.get(resource.name):
+                        where.contested.add(rival[0])
+                    where.expected[resource.name] = app.name, resource.version
+        return found
 
-    def _provenances(self) -> dict[str, Provenance]:
-        fleet = self._fleet
-        traced: dict[str, Provenance] = defaultdict(Provenance)
-        for profile in fleet.profiles.values():
-            for application in profile.applications.values():
-                # A cluster that has left the inventory still has its local resources.
-                remote = traced[fleet.members.get(application.member, "")]
-                remote.profiles.add(profile.name)
-                remote.kinds |= application.kinds
-                remote.releases |= dict.fromkeys(application.releases, profile.name)
-                for resource in application.resources:
-                    kind, namespace, _ = resource.listed
-                    where = traced[fleet.management] if resource.local else remote
-                    where.kinds.add(kind)
-                    if self._scope.takes_namespace(namespace):
-                        if rival := where.expected.get(resource.listed):
-                            where.contested.add(rival[0])
-                        where.expected[resource.listed] = profile.name, resource.version
-        return traced
-
-
-def _note_if_plain(management: Cluster) -> None:
-    telling = (*INVENTORY, *profiles.SOURCES, kinds.HEALTH_VALIDATION)
-    plain = management.coverage.completed and management.kind_stores.keys().isdisjoint(telling)
-    if plain != ("management" in management.notes):
-        management.note("management", _NOTHING_TO_MANAGE if plain else "")
-
-
-def _first_list_pending(cluster: Cluster, *wanted: GroupKind) -> bool:
-    return any(
-        watch.awaited and not watch.listed and key.kind.group_kind in wanted
-        for key, watch in cluster.coverage.watches.items()
-    )
+    def _unchecked(self, provenance: Provenance) -> dict[GroupKind, frozenset[str]]:
+        rules = self._library.rules
+        found: dict[GroupKind, frozenset[str]] = dict.fromkeys(provenance.kinds, frozenset())
+        for rule in rules.rules if provenance.applications or rules.validations else ():
+            applies = not rule.profile or rule.profile in provenance.applications
+            if isinstance(rule, Validation) and applies:
+                kind = rule.scope.kind.group_kind
+                found[kind] = found.get(kind, frozenset()) | {rule.name}
+        # A Service's verdict rests on them.
+        found.pop(kinds.ENDPOINT_SLICE, None)
+        return {kind: names for kind, names in found.items() if not rules.base_check(kind)}

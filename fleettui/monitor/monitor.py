@@ -1,134 +1,131 @@
-"""The store's only writer: clusters in, verdicts out."""
+"""The monitor: it runs a source, and after each change brings analysis up to date."""
 
 import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
+from fleettui.analysis.analyzer import Analyzer
+from fleettui.analysis.explanation.objects import FetchedEvents
+from fleettui.analysis.integration import Integrations
+from fleettui.analysis.node_groups.policy import NodePolicy
+from fleettui.analysis.results import Result
 from fleettui.engine.library import RuleLibrary
-from fleettui.kube.exec_credentials import ExecCredentialCache
-from fleettui.kube.kubeconfig import KubeconfigFiles
-from fleettui.kube.quota import FleetQuota, raise_file_limit
 from fleettui.kube.resources import APIResource
-from fleettui.monitor.evaluator import Evaluator
+from fleettui.kube.timing import wait_for_event
+from fleettui.model.times import Clock
+from fleettui.monitor.evaluator import EvaluationContext
 from fleettui.monitor.management import Management
-from fleettui.monitor.settling import settle, settle_for_a_screen
-from fleettui.sources import files as saved
+from fleettui.monitor.pacer import Pacer
+from fleettui.monitor.results import apply_result
+from fleettui.monitor.sinks import StoreSink
+from fleettui.sources.base import Source
+from fleettui.sources.fetches import events_or_problem
 from fleettui.sources.settings import Settings
-from fleettui.sources.targets import ClusterTarget, resolve_clusters
-from fleettui.store.cluster import ClusterIdentity
-from fleettui.store.fleet import Fleet
+from fleettui.store.fleet import Fleet, RuleError
 from fleettui.store.records import Record
+from fleettui.store.writer import FleetWriter
 
-if TYPE_CHECKING:
-    from fleettui.kube.client import Client
-    from fleettui.sources.connection_manager import ConnectionManager
-
-_TICK_SECONDS = 0.25
+_TICK_SECONDS = 0.25  # for what falls due with no change to prompt it
+_LEAST_PAUSE_SECONDS = 0.03  # so that a burst of changes costs one round
+_SHARE_FOR_UPKEEP = 0.2  # of the time, for the steps that cannot be done in slices
 _FILE_CHECK_SECONDS = 1.0
-_SETTLING_SECONDS = 0.005
-_MOST_OF_THE_TIME = 0.2  # the share that upkeep may take from judging and painting
 
 
 class Monitor:
+    """The store's only writer. Readers look at `fleet`, and may await `synced` first."""
+
     def __init__(
         self,
         fleet: Fleet,
+        source: Source,
         library: RuleLibrary,
         settings: Settings,
-        kubeconfig: KubeconfigFiles | None,
+        *,
+        integrations: Integrations,
+        node_policy: NodePolicy,
+        clock: Clock,
     ) -> None:
         self.fleet = fleet
+        self.source = source
         self.library = library
         self.settings = settings
-        self.kubeconfig = kubeconfig
-        self.chosen = list(dict.fromkeys(filter(None, (*settings.contexts, settings.management))))
-        self.screen_is_managed_only = False
-        self._judge = Evaluator(library, settings.scope)
-        self.input_priority = self._judge.input_priority
-        self._management = Management(fleet, library, settings.scope)
-        self._watching = settings
-        self._logins = ExecCredentialCache(
-            settings.timing.plugin_timeout, interactive=settings.interactive
+        self.integrations = integrations
+        self.node_policy = node_policy
+        self.clock = clock
+        self._pacer = Pacer()
+        self.input_priority = self._pacer.input_priority
+        self._woken = asyncio.Event()
+        self._writer = FleetWriter(fleet, self._woken.set)
+        context = EvaluationContext(
+            library=library,
+            scope=settings.scope,
+            integrations=integrations,
+            clock=clock,
+            pacer=self._pacer,
+            codec=self._writer.codecs.plain,
         )
-        self._links: ConnectionManager | None = None
-        self._seated: object = None
-        fleet.narrowed = settings.scope.narrowed
-        if settings.files:
-            cluster = fleet.add_cluster(saved.NAME, time.time())
-            cluster.labels = settings.of(saved.NAME).labels
-            saved.load_files(settings.files, cluster, self._judge)
-        self.refresh()
+        self._sink = StoreSink(self._writer, context)
+        self._management = Management(self._writer, library, settings.scope, integrations)
+        self.analyzer = Analyzer(fleet, integrations, node_policy)
+        self._analysed_revision: object = None
+        self._upkeep_seconds = 0.0
+        self._waiters: list[asyncio.Future[None]] = []
+        source.start(fleet, self._sink)
+        for _ in self.round():
+            pass
 
     @property
     def busy(self) -> bool:
-        """Whether anything has yet to be listed, or to be judged by the current rules."""
-        clusters = self.fleet.clusters.values()
-        return self._judge.behind or any(cluster.coverage.loading for cluster in clusters)
+        """Whether anything has yet to be listed, or to be judged and analysed once it is."""
+        loading = any(cluster.coverage.loading for cluster in self.fleet.clusters.values())
+        return loading or self.source.busy or self.catching_up
+
+    @property
+    def judging_again(self) -> bool:
+        """Whether some verdict in the store predates a change to the rules."""
+        evaluators = (each.evaluator for each in self._sink.clusters.values())
+        return any(each.rule_changes != each.rule_changes_applied for each in evaluators)
 
     @property
     def catching_up(self) -> bool:
-        return self._judge.behind
-
-    def client(self, cluster: str) -> "Client | None":
-        link = self._links.open.get(cluster) if self._links else None
-        return link.client if link else None
-
-    def inspect(self, record: Record) -> None:
-        """Says that the object's body is on screen. A watch keeps it current already."""
-
-    def kinds_read(self) -> Iterator[APIResource]:
-        for link in self._links.open.values() if self._links else ():
-            for key in link.cluster.coverage.watches:
-                if link.discovery and (served := link.discovery.find(key.kind.group_kind)):
-                    yield served
-
-    def kind_names(self) -> set[str]:
-        """Every spelling of every kind that some cluster has."""
-        names = {
-            n
-            for c in self.fleet.clusters.values()
-            for s in c.kind_stores.values()
-            for n in s.aliases
-        }
-        for link in self._links.open.values() if self._links else ():
-            for versions in link.discovery.kinds.values() if link.discovery else ():
-                names |= versions[0].names
-        return names
+        """Whether analysis predates the end of a list or a change to the rules."""
+        return self.judging_again or self._analysed_revision != self._revision()
 
     def choose(self, contexts: Sequence[str]) -> None:
-        self.chosen = list(contexts)
-        self.refresh()
+        """Asks for other contexts to be read."""
+        self.source.choose(contexts)
+        self._analysed_revision = None
+        self._woken.set()
 
-    def retry(self) -> None:
-        """Tries failed logins and lost clusters again now."""
-        if self._links:
-            self._links.retry()
+    async def fetch_events(self, record: Record) -> FetchedEvents:
+        """An object's events, for a drill-down. Its body is brought up to date first."""
+        await self.source.fetch_object(record)
+        if (cluster := self.fleet.clusters.get(record.cluster)) is None:
+            return FetchedEvents(problem="its cluster has left the fleet")
+        return await events_or_problem(cluster, self.source.client(cluster.name), record)
+
+    def kinds_read(self) -> Iterator[APIResource]:
+        for name, discovery in self.source.discoveries().items():
+            for key in self.fleet.clusters[name].coverage.watches:
+                if resource := discovery.find(key.kind.group_kind):
+                    yield resource
+
+    def kind_names(self) -> set[str]:
+        """Every name of every kind that some cluster has."""
+        stores = (
+            s for cluster in self.fleet.clusters.values() for s in cluster.kind_stores.values()
+        )
+        served = (v[0] for each in self.source.discoveries().values() for v in each.kinds.values())
+        return set[str]().union(*(s.aliases for s in stores), *(each.names for each in served))
 
     async def run(self) -> None:
-        """Until it is cancelled."""
-        settings, logins = self._watching, self._logins
-        try:
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._keep_settling(), name="settling")
-                tasks.create_task(self._keep_rechecking(), name="rechecks")
-                tasks.create_task(self._keep_reading_files(), name="files")
-                if self.kubeconfig:
-                    from fleettui.sources.connection import Shared
-                    from fleettui.sources.connection_manager import ConnectionManager
-
-                    shared = Shared(settings, self._judge, logins, FleetQuota(raise_file_limit()))
-                    self._links, self._seated = (
-                        ConnectionManager(self.kubeconfig, shared, tasks),
-                        None,
-                    )
-                    self.refresh()
-        finally:
-            self._links = None
-            await logins.close()
+        """Runs until it is cancelled."""
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._keep_analysing(), name="analysis")
+            tasks.create_task(self._keep_rechecking(), name="rechecks")
+            tasks.create_task(self._keep_reading_rules(), name="rule files")
+            tasks.create_task(self.source.run(), name="source")
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator["Monitor"]:
@@ -141,106 +138,86 @@ class Monitor:
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
 
+    async def synced(self, timeout: float | None = None) -> bool:
+        """Waits until analysis covers every change so far. Returns whether that was in time."""
+        self._waiters.append(done := asyncio.get_running_loop().create_future())
+        self._woken.set()
+        return bool((await asyncio.wait([done], timeout=timeout))[0])
+
     async def until_idle(self, timeout: float) -> bool:
+        """Waits until everything is listed and analysed. Returns whether that was in time."""
         deadline = time.monotonic() + timeout
-        while time.monotonic() < deadline:
-            await asyncio.sleep(_TICK_SECONDS / 10)
-            if not self.busy:
-                self.refresh()
-                if not self.busy:
-                    return True
-        self.refresh()
-        return False
+        while self.busy:
+            if time.monotonic() >= deadline:
+                return False
+            await asyncio.sleep(_LEAST_PAUSE_SECONDS)
+        return True
 
-    def refresh(self) -> None:
-        """Works out all that follows from the objects so far. Call it before reading the store."""
-        fleet, now, links = self.fleet, time.time(), self._links
-        managing = links.management if links else None
-        fleet.management = managing.cluster.name if managing else ""
-        if self.kubeconfig:
-            self._seat_clusters(self.kubeconfig)
-            self._management.follow(fleet.clusters.get(fleet.management))
-        for link in links.open.values() if links else ():
-            link.replan()
-        for cluster in fleet.clusters.values():
-            self._judge.follow_rules(cluster)
-        if self.settings.interactive:
-            managed_only = fleet.managed_only or self.screen_is_managed_only
-            settle_for_a_screen(fleet, now, _SETTLING_SECONDS, managed_only=managed_only)
-        else:
-            settle(fleet, now)
-        notices = self.kubeconfig.config.notices if self.kubeconfig else []
-        off = [
-            f"rule {r.name} is switched off: {r.runs.switched_off}"
-            for r in self.library.rules.switched_off
-        ]
-        if (fleet.rule_errors, fleet.notices) != (self.library.errors + off, notices):
-            fleet.rule_errors, fleet.notices = self.library.errors + off, notices
-            fleet.touch()
-
-    def _seat_clusters(self, kubeconfig: KubeconfigFiles) -> None:
-        fleet, config = self.fleet, kubeconfig.config
-        managed = fleet.management in self.chosen
-        members = self._management.members(fleet.clusters[fleet.management] if managed else None)
-        if fleet.shard.count > 1:
-            # Only one shard can see where a Secret leads, and all must agree on the roster.
-            members = [
-                replace(each, seen_as_management=False) if each.seen_as_management else each
-                for each in members
-            ]
-        if (cache_key := (self.chosen, members, config)) == self._seated:
-            return
-        self._seated = cache_key
-        servers = (
-            {context: config.server(context) for context in config.contexts} if members else {}
-        )
-        seats = resolve_clusters(self.chosen, members, servers, fleet.management, self.settings)
-        fleet.roster = {name: _identity(name, seat) for name, seat in seats.items()}
-        others = [n for n in seats if not fleet.shard.owns(n) and n != self.settings.home]
-        fleet.elsewhere = {m.identity for name in others for m in seats.pop(name).members}
-        for name in fleet.clusters.keys() - seats.keys():
-            if self._links:
-                self._links.close(name)
-            self._judge.forget(name)
-            fleet.remove_cluster(name)
-        if fleet.management not in seats:
-            fleet.management = ""
-        for name, seat in seats.items():
-            self._seat(name, seat)
-        fleet.members = {m.identity: name for name, seat in seats.items() for m in seat.members}
-        fleet.touch()
-
-    def _seat(self, name: str, seat: ClusterTarget) -> None:
-        cluster = self.fleet.clusters.get(name) or self.fleet.add_cluster(name, time.time())
-        cluster.context = seat.context
-        cluster.identity = self.fleet.roster[name]
-        labels = {key: value for member in seat.members for key, value in member.labels.items()}
-        cluster.labels = labels | dict(self.settings.of(name).labels)
-        if self._links:
-            self._links.connect(cluster, seat)
-
-    async def _keep_settling(self) -> None:
+    async def _keep_analysing(self) -> None:
         while True:
+            await wait_for_event(self._woken, _TICK_SECONDS)
             await self.input_priority.give()
-            started = time.perf_counter()
-            self.refresh()
-            took = time.perf_counter() - started
-            lagging = any(cluster.lagging for cluster in self.fleet.clusters.values())
-            await asyncio.sleep(max(0 if lagging else _TICK_SECONDS, took / _MOST_OF_THE_TIME))
+            self._woken.clear()
+            waiters, self._waiters = self._waiters, []
+            await self._pacer.each(self.round(), _nothing)
+            for waiter in waiters:
+                waiter.set_result(None)
+            await asyncio.sleep(max(_LEAST_PAUSE_SECONDS, self._upkeep_seconds / _SHARE_FOR_UPKEEP))
+
+    def _follow_inputs(self) -> None:
+        """Brings clusters, rules and watches in line with the management cluster and the files."""
+        self.source.update_clusters()
+        self._management.follow()
+        self.source.update_watches()
+        switched_off = self.library.rules.switched_off
+        for each in self._sink.clusters.values():
+            each.evaluator.follow_rules(switched_off)
+        self._writer.set_rule_errors(
+            [RuleError(*error) for error in self.library.load_errors]
+            + [
+                RuleError(rule.name, f"rule {rule.name} is switched off: {rule.runs.switched_off}")
+                for rule in switched_off
+            ]
+        )
+
+    def round(self) -> Iterator[None]:
+        """Follows up every change so far, in small steps. `run` calls it; readers never do."""
+        writer, started = self._writer, time.perf_counter()
+        self._follow_inputs()
+        self._upkeep_seconds = time.perf_counter() - started
+        revision, alarms = self._revision(), writer.alarms
+        listed = [each for each in writer.clusters.values() if each.cluster.coverage.completed]
+        yield from map(self._apply, self.analyzer.run(writer.take_changes(), self.clock()))
+        # A result can outdate an earlier one, as a placeholder for a Missing object does.
+        if writer.has_changes or self.analyzer.has_work:
+            alarms = writer.alarms
+            yield from map(self._apply, self.analyzer.run(writer.take_changes(), self.clock()))
+        for each in listed:
+            each.set_diagnosed()
+        writer.set_diagnosed(alarms)
+        self._analysed_revision = revision
+        if self.analyzer.has_work:
+            self._woken.set()
+
+    def _apply(self, result: Result | None) -> None:
+        if result:
+            apply_result(self._writer, result, self.clock())
+
+    def _revision(self) -> object:
+        applied = sum(each.evaluator.rule_changes_applied for each in self._sink.clusters.values())
+        return self._writer.coverage_revision, applied
 
     async def _keep_rechecking(self) -> None:
         while True:
-            await self._judge.recheck(self.fleet.clusters.values())
+            for each in list(self._sink.clusters.values()):
+                await each.evaluator.recheck()
             await asyncio.sleep(_TICK_SECONDS)
 
-    async def _keep_reading_files(self) -> None:
-        while not self.settings.once:
+    async def _keep_reading_rules(self) -> None:
+        while self.library.paths and not self.settings.once:
             await asyncio.sleep(_FILE_CHECK_SECONDS)
-            if self.library.paths:
-                self.library.reload(await asyncio.to_thread(self.library.stamps))
-            if self.kubeconfig and self.kubeconfig.refresh():
-                self.retry()
+            self.library.reload(await asyncio.to_thread(self.library.stamps))
 
 
-def _identity(name: str, seat: ClusterTarget) -> ClusterIdentity:
-    return seat.members[0].identity if seat.members else ClusterIdentity("Kubeconfig", "", name)
+def _nothing(_: None) -> None:
+    pass

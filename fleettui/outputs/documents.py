@@ -4,15 +4,15 @@ import hashlib
 import re
 from collections import Counter
 
+from fleettui.model.clusters import ClusterIdentity
 from fleettui.model.objects import Object
 from fleettui.model.reports import REPORT
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import RANK, Status
 from fleettui.query.columns import in_name_order
-from fleettui.store.cluster import Cluster, ClusterIdentity
+from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
-from fleettui.store.reported import ReportedCluster
 
 DEFAULT_NAMESPACE = "default"
 
@@ -36,7 +36,7 @@ def worst_first(fleet: Fleet, cluster: Cluster) -> list[Record]:
 
 
 def _badness(record: Record) -> tuple[int, int]:
-    """Stale objects are all Unknown, and go by what they last were."""
+    """Sorts worst first. Stale objects are all Unknown, and go by what they last were."""
     last = record.verdict.status if record.verdict else Status.UNKNOWN
     return RANK[record.status or last], RANK[last]
 
@@ -46,30 +46,33 @@ def resource_reference(group: str, version: str, kind: str, namespace: str, name
 
 
 def cluster_report(fleet: Fleet, cluster: Cluster, now: float, namespace: str) -> Object:
-    """`namespace` is for a cluster that has none of its own."""
+    """A whole report. `namespace` is for a cluster that has none of its own."""
     report = report_outline(fleet, cluster, now, namespace)
     status = report["status"]
     status["resourceStatuses"] = [
         resource_status(record, now, fleet.stuck_after) for record in worst_first(fleet, cluster)
     ]
-    if isinstance(cluster, ReportedCluster):
-        status["lastEvaluationTime"] = format_instant(cluster.reported_at or now)
-        if cluster.omitted and not fleet.managed_only:
-            status["omittedResources"] = cluster.omitted.total()
+    if cluster.report:
+        status["lastEvaluationTime"] = format_instant(cluster.report.written or now)
+        if cluster.report.omitted and not fleet.managed_only:
+            status["omittedResources"] = cluster.report.omitted.total()
     return report
 
 
 def report_outline(fleet: Fleet, cluster: Cluster, now: float, namespace: str) -> Object:
-    """All but the list of resources."""
-    identity = cluster.identity
+    """A report without its lists."""
+    identity = cluster.info.identity
     status: Object = {
-        "connection": {"state": str(cluster.connection), "message": cluster.connection_message},
+        "connection": {
+            "state": str(cluster.connection.state),
+            "message": cluster.connection.message,
+        },
         "lastEvaluationTime": format_instant(now),
     }
     # Half a first list is no summary.
     if cluster.coverage.completed and (cluster.coverage.listed or cluster.connection.up):
         status["summary"] = summary(cluster.totals(managed_only=fleet.managed_only))
-    if cluster.connection.up and (gaps := cluster.coverage.gaps()):
+    if cluster.connection.up and (gaps := cluster.coverage.gaps):
         status["unreadable"] = [gap.kind._asdict() | {"reason": gap.reason} for gap in gaps]
     return {
         "apiVersion": REPORT.api_version,
@@ -91,7 +94,7 @@ def summary(totals: Counter[Status]) -> Object:
 
 
 def resource_status(record: Record, now: float, stuck_after: float, skew: float = 0.0) -> Object:
-    """`skew` is added to every time."""
+    """One entry of `resourceStatuses`. `skew` is added to every time."""
     verdict = record.verdict
     entry = {
         "resource": resource_reference(*record.kind, record.namespace, record.name),

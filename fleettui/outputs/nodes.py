@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from fleettui.analysis.node_groups.pools import ADVISORY
 from fleettui.model.nodes.members import Member, State
 from fleettui.model.objects import Object
 from fleettui.model.times import format_instant, is_instant
 from fleettui.model.verdict import RANK
 from fleettui.outputs.formats import grid, table
-from fleettui.query.node_columns import describe_member, group_columns, workloads_on
+from fleettui.query.node_groups import describe_member, group_columns, workloads_on
 from fleettui.store.fleet import Fleet
-from fleettui.store.node_groups import NodeGroup
+from fleettui.store.node_groups import ADVISORY_NOTE, NodeGroup
 
 _ORDINARY: tuple[list[str], ...] = ([], ["control-plane"])
 
@@ -88,5 +87,5 @@ def groups_tables(groups: Sequence[NodeGroup], now: float) -> str:
 
 def _notes(group: NodeGroup) -> list[str]:
     if group.advisory:
-        return [note for note in group.notes if note != ADVISORY]  # its verdict says as much
+        return [note for note in group.notes if note != ADVISORY_NOTE]  # its verdict says as much
     return [*(str(s) for s in group.settings if s.origin.startswith("from")), *group.notes]

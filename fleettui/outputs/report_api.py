@@ -21,6 +21,8 @@ _ANYTHING = msgspec.json.Decoder()
 
 
 class Existing(NamedTuple):
+    """A report that the management cluster holds."""
+
     uid: str
     ours: bool
     cluster: str
@@ -47,8 +49,13 @@ async def apply_status(client: Client, report: Object) -> None:
     await _apply(client, report, "/status", ("apiVersion", "kind", "metadata", "status"))
 
 
+def is_undeclared_field(error: ApiError) -> bool:
+    """Whether server-side apply has refused a field that the CRD does not have."""
+    return "field not declared in schema" in str(error)
+
+
 async def delete_report(client: Client, place: Place, uid: str) -> None:
-    """Only the very object that was seen to be ours."""
+    """Deletes a report, if it is still the very object that was seen to be ours."""
     body = JSON, {"preconditions": {"uid": uid}}
     try:
         await _send(client, "DELETE", _REPORTS.path(*place), {}, body)

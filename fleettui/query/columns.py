@@ -1,16 +1,18 @@
-"""A column is declared once, for the screen and for printed tables alike."""
+"""Table columns, each declared once for the screen and for printed tables alike."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from fleettui.model.times import format_age
+from fleettui.model.clusters import ConnectionState
+from fleettui.model.times import age
 from fleettui.model.verdict import RANK, Status
 from fleettui.query.filters import Facets
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 
@@ -18,6 +20,8 @@ Row = TypeVar("Row")
 
 
 class Column(Struct, Generic[Row], frozen=True):
+    """One column: how to sort by it, and how to show it."""
+
     title: str
     value: Callable[[Row], Any]  # what it sorts by
     show: Callable[[Row, float], str] | None = None  # given the time; by default the value
@@ -32,13 +36,8 @@ class Column(Struct, Generic[Row], frozen=True):
 
 
 def sort_rows(rows: list[Row], column: Column[Row], *, descending: bool = False) -> list[Row]:
-    """Stable either way, so ties keep the order they came in."""
+    """The rows in a column's order. Ties keep the order they came in, either way round."""
     return sorted(rows, key=column.value, reverse=descending)
-
-
-def age(since: float | None, now: float, *, known: bool = True) -> str:
-    """A `+` says that it was already so when first seen."""
-    return "" if since is None else format_age(now - since) + ("" if known else "+")
 
 
 def youngest_first(instant: float | None) -> float:
@@ -141,16 +140,15 @@ def resource_facets(fleet: Fleet) -> Facets:
 
 
 def cluster_columns(fleet: Fleet, managed_only: Callable[[], bool]) -> Sequence[Column[Cluster]]:
+    @lru_cache(maxsize=1)  # the counting columns of one row ask in turn
+    def totals(cluster: Cluster, _revision: int, only_managed: bool) -> Counter[Status]:
+        return cluster.totals(managed_only=only_managed)
+
     def counting(title: str, status: Status, needs: int = 0) -> Column[Cluster]:
         def count(cluster: Cluster) -> int:
-            """-1 where zero would be a claim that nothing supports."""
-            totals = cluster.remember(
-                "totals",
-                (cluster.revision, managed_only()),
-                lambda: cluster.totals(managed_only=managed_only()),
-            )
-            known = cluster.connection.up and cluster.coverage.completed
-            return totals[status] or (0 if known else -1)
+            """The number of objects, or -1 where zero would be a claim that nothing supports."""
+            known = cluster.connection.up and cluster.diagnosis.complete
+            return totals(cluster, cluster.revision, managed_only())[status] or (0 if known else -1)
 
         return Column(
             title,
@@ -162,23 +160,23 @@ def cluster_columns(fleet: Fleet, managed_only: Callable[[], bool]) -> Sequence[
         )
 
     def detail(cluster: Cluster) -> str:
-        role = "management cluster" if cluster.name == fleet.management else ""
-        return "; ".join(filter(None, (cluster.connection_message, role, *cluster.notes.values())))
+        role = "management cluster" if cluster is fleet.management else ""
+        return "; ".join(filter(None, (cluster.connection.message, role, *cluster.notes.values())))
 
     order = list(ConnectionState)
     return (
         Column("CLUSTER", attrgetter("name"), width=(12, 48)),
         Column(
             "STATE",
-            lambda c: order.index(c.connection),
-            lambda c, _: c.connection,
+            lambda c: order.index(c.connection.state),
+            lambda c, _: c.connection.state,
             (11, 11),
             status=True,
         ),
         Column(
             "FOR",
-            lambda c: youngest_first(c.connection_since),
-            lambda c, now: age(c.connection_since, now),
+            lambda c: youngest_first(c.connection.since),
+            lambda c, now: age(c.connection.since, now),
             right=True,
         ),
         counting("DEGR", Status.DEGRADED),
@@ -187,11 +185,11 @@ def cluster_columns(fleet: Fleet, managed_only: Callable[[], bool]) -> Sequence[
         counting("PROG", Status.PROGRESSING),
         counting("SUSP", Status.SUSPENDED),
         counting("HEALTHY", Status.HEALTHY),
-        Column("SERVER", attrgetter("server"), width=(10, 44), needs=150),
+        Column("SERVER", attrgetter("connection.server"), width=(10, 44), needs=150),
         Column("DETAIL", detail, width=(12, 400)),
     )
 
 
 def in_name_order(records: list[Record]) -> list[Record]:
-    """The order that breaks ties."""
+    """The records in the order that breaks ties."""
     return sorted(records, key=attrgetter("cluster", "namespace", "name", "kind"))

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from fleettui.model.clusters import ConnectionState
 from fleettui.model.errors import InputError
+from fleettui.model.problem import Impact
 from fleettui.model.selectors import Selector
 from fleettui.model.verdict import Status
-from fleettui.store.coverage import ConnectionState
 
 MAX_LENGTH = 500
 
@@ -29,7 +30,7 @@ _FIELDS = {
     "rule": "rule",
     "label": "label",
 }
-_STATUS_WORDS = tuple(word.lower() for word in (*Status, *ConnectionState))
+_STATUS_WORDS = tuple(word.lower() for word in (*Status, *ConnectionState, *Impact))
 _ALTERNATIVE = re.compile(r'(?:"[^"]*+"?|[^,"])++')
 _WORD = re.compile(r'(?:"[^"]*+"?|[^\s"])++')
 
@@ -43,13 +44,15 @@ class Facets(NamedTuple):
 
 
 class _Term(Struct, frozen=True):
+    """One word of a filter."""
+
     field: str  # or "text", or "label"
     negated: bool
     test: Any  # for "text", the text itself
 
 
 class Filter(Struct, frozen=True):
-    """Every term must hold. Commas separate alternatives, and `!` in front negates."""
+    """A parsed filter. Every term must hold; commas give alternatives, and `!` negates."""
 
     source: str = ""
     terms: tuple[_Term, ...] = ()
@@ -73,11 +76,6 @@ class Filter(Struct, frozen=True):
             answers = _answers(term, facets, kept)
             kept = list(compress(kept, map(not_, answers) if term.negated else answers))
         return kept
-
-
-def in_cluster(name: str) -> str:
-    """The term for one cluster. A filter cannot spell a quote, so any character stands for it."""
-    return 'cluster:"{}"'.format(name.replace('"', "?"))
 
 
 def _answers(term: _Term, facets: Facets, rows: list[Row]) -> Iterable[object]:

@@ -10,15 +10,19 @@ from msgspec import Struct
 
 from fleettui.query.columns import Column, resource_facets
 from fleettui.query.filters import Filter
+from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 
 # Moving one record costs about as much as sorting this many afresh.
 _COST_OF_A_MOVE = 40
+_name_order = attrgetter("namespace", "name", "kind.kind", "kind.group")
 _tie_breaker = attrgetter("cluster", "namespace", "name", "kind.kind", "kind.group")
 
 
 class Criteria(Struct, frozen=True):
+    """Which records to show, and in what order."""
+
     filter: Filter
     sort: Column[Record]
     descending: bool = False
@@ -26,6 +30,8 @@ class Criteria(Struct, frozen=True):
 
 
 class _Reversed(Struct, frozen=True):
+    """A sort key that orders the other way round."""
+
     value: Any
 
     def __lt__(self, other: "_Reversed") -> bool:
@@ -33,6 +39,8 @@ class _Reversed(Struct, frozen=True):
 
 
 class Selection:
+    """A sorted, filtered list of records, in which only those that change are moved."""
+
     def __init__(self, fleet: Fleet) -> None:
         self._fleet = fleet
         self.records: list[Record] = []
@@ -41,14 +49,15 @@ class Selection:
         self._unentered: Iterator[tuple[Record, Any]] | None = None
         self._cache_key: object = None
         self._descending = False
-        self._position = 0
+        self._cursor = 0
+        # Each cluster's records, with the revision of its names at which they were sorted.
+        self._by_name: dict[Cluster, tuple[int, list[Record]]] = {}
 
     def update(self, criteria: Criteria) -> None:
-        journal = self._fleet.journal
         cache_key = criteria, list(self._fleet.clusters.values())
-        changed = journal.since(self._position)
+        changed, self._cursor = self._fleet.changes_since(self._cursor)
         changed = changed if cache_key == self._cache_key else None
-        self._cache_key, self._position = cache_key, journal.position
+        self._cache_key = cache_key
         self._descending = criteria.descending
         if changed is None or len(changed) * _COST_OF_A_MOVE > max(len(self.records), 4000):
             self._sort_afresh(criteria)
@@ -57,7 +66,7 @@ class Selection:
 
     @property
     def _values(self) -> dict[Record, Any]:
-        """Not filled until something moves, so that a new order is on screen sooner."""
+        """Each record's sort value. It is filled late, so that a new order shows sooner."""
         if self._unentered:
             self._known, self._unentered = dict(self._unentered), None
         return self._known
@@ -75,12 +84,21 @@ class Selection:
         judged = [r for r in records if (r.own or r.derived) and (everything or r.deployed_by)]
         return criteria.filter.keep(judged, resource_facets(self._fleet))
 
+    def _in_name_order(self, cluster: Cluster) -> list[Record]:
+        known = self._by_name.get(cluster)
+        if known is None or known[0] != cluster.names_revision:
+            records = sorted(cluster.records(), key=_name_order)
+            known = self._by_name[cluster] = cluster.names_revision, records
+        return known[1]
+
     def _sort_afresh(self, criteria: Criteria) -> None:
+        current = set(self._fleet.clusters.values())
+        self._by_name = {c: known for c, known in self._by_name.items() if c in current}
         records: list[Record] = []
         # Cluster by cluster, while its records are still in the processor's cache.
         values: list[Any] = []
         for cluster in self._fleet.clusters.values():
-            passing = self._passing(cluster.in_name_order(), criteria)
+            passing = self._passing(self._in_name_order(cluster), criteria)
             values += map(criteria.sort.value, passing)
             records += passing
         self._unentered = zip(records, values, strict=True)

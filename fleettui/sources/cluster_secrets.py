@@ -11,8 +11,8 @@ from urllib.parse import quote
 from fleettui.kube.access import Access
 from fleettui.kube.errors import AccessError, ApiError
 from fleettui.kube.kubeconfig import Kubeconfig
+from fleettui.model.clusters import ManagedCluster
 from fleettui.model.objects import value_at
-from fleettui.sources.inventory import ManagedCluster
 
 _USUAL_KEYS = ("kubeconfig", "value")
 _SHORTEST_LIFE = 1.0
@@ -20,6 +20,8 @@ _LONGEST_LIFE = 300.0
 
 
 class SecretAccess:
+    """The credentials in a cluster's Secret, read again now and then, and when refused."""
+
     def __init__(self, member: ManagedCluster, fetch: Callable[[str], Awaitable[Any]]) -> None:
         self.member = member  # kept current, as token renewal points it at another key
         self._fetch = fetch
@@ -61,7 +63,7 @@ class SecretAccess:
 
     def _pick(self, data: object) -> str:
         keys = sorted(data) if isinstance(data, dict) else []
-        key = self.member.secret_key or _obvious_key(keys)
+        key = self.member.secret_key or _obvious_key(keys, self.member.secret_key_field)
         if key not in keys:
             raise AccessError(f"it has no key {key}")
         try:
@@ -70,12 +72,12 @@ class SecretAccess:
             raise AccessError("it does not hold a kubeconfig") from None
 
 
-def _obvious_key(keys: list[str]) -> str:
-    """Sveltos takes any key at random, which may be a stale one or no kubeconfig at all."""
+def _obvious_key(keys: list[str], field: str) -> str:
+    """The one key that can be meant. Any other may be stale, or no kubeconfig at all."""
     if not keys:
         raise AccessError("it is empty")
     if usual := [key for key in _USUAL_KEYS if key in keys]:
         return usual[0]
     if len(keys) > 1:
-        raise AccessError(f"it has the keys {', '.join(keys)}: set spec.kubeconfigKeyName")
+        raise AccessError(f"it has the keys {', '.join(keys)}: set {field}")
     return keys[0]

@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import NoReturn
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fleettui.kube.access import AccessSource
 from fleettui.kube.client import Client
@@ -18,14 +20,13 @@ from fleettui.kube.listing import BUSY_RETRIES
 from fleettui.kube.quota import ClusterQuota, FleetQuota
 from fleettui.kube.resources import Discovery
 from fleettui.kube.timing import Backoff, jittered, wait_for_event
-from fleettui.model import kinds
-from fleettui.model.times import format_age
-from fleettui.monitor.evaluator import Evaluator
+from fleettui.model.clusters import ConnectionState
+from fleettui.model.times import Clock, format_age
+from fleettui.sources.base import ConnectionSink
+from fleettui.sources.coverage import CoverageTracker
 from fleettui.sources.reflectors import Reflectors
 from fleettui.sources.settings import Settings
-from fleettui.sources.watch_plan import Planner, WatchPlan, unserved_kinds
-from fleettui.store.cluster import Cluster
-from fleettui.store.warnings import Warnings
+from fleettui.sources.watch_plan import ClusterAccess, WatchPlan
 
 _LONGEST_RECONNECT_WAIT = 8.0
 _CANCEL_AGAIN_SECONDS = 0.3
@@ -33,65 +34,74 @@ _PROMPT_POLL = 0.2
 _STARTING = "the API server is starting"
 # Discovery lags a little behind a CRD's own status.
 _DISCOVERY_LAGS = (0.3, 3.0)
-_SIGNS_OF_MANAGEMENT = (
-    kinds.SVELTOS_CLUSTER,
-    kinds.CAPI_CLUSTER,
-    kinds.CLUSTER_PROFILE,
-    kinds.HEALTH_VALIDATION,
-)
 
 log = logging.getLogger(__name__)
 
 
 class Shared(Struct, frozen=True):
+    """What all connections have in common."""
+
     settings: Settings
-    judge: Evaluator
-    logins: ExecCredentialCache
+    credentials: ExecCredentialCache
     quota: FleetQuota
+    clock: Clock
 
 
 class ClusterConnection:
-    def __init__(self, cluster: Cluster, source: AccessSource, shared: Shared) -> None:
-        self.cluster = cluster
-        self.client = Client(source, shared.logins, shared.settings.timing)
+    """Reads one cluster, and hands what it finds to a sink."""
+
+    def __init__(
+        self,
+        name: str,
+        source: AccessSource,
+        shared: Shared,
+        *,
+        sink: ConnectionSink,
+        plan: Callable[[ClusterAccess], WatchPlan],
+        coverage: CoverageTracker,
+    ) -> None:
+        """`plan` is asked often, and must return the very same plan while nothing has changed."""
+        self.name = name
+        self.client = Client(source, shared.credentials, shared.settings.timing)
         self.discovery: Discovery | None = None
-        self._shared = shared
         self._settings = shared.settings
         self._timing = shared.settings.timing
+        self._clock = shared.clock
+        self._sink = sink
+        self._plan = plan
+        self._followed: WatchPlan | None = None
+        self._coverage = coverage
+        self._state = ConnectionState.CONNECTING
         self._reflectors = Reflectors(
-            cluster,
+            name,
             self.client,
             ClusterQuota(shared.quota),
-            shared.judge,
-            self._feed_changed,
+            coverage=coverage,
+            sink=sink,
+            on_change=self._watch_changed,
             once=shared.settings.once,
         )
-        self._recognition = ClusterIdentityCheck(self.client)
-        self._cache_key: object = None
-        self._crd_revision: tuple[int, ...] | None = None
+        self._identity_check = ClusterIdentityCheck(self.client)
         self._rediscover = asyncio.Event()
         self._retry = asyncio.Event()
         self._backoff = Backoff(self._timing.first_backoff, _LONGEST_RECONNECT_WAIT)
 
-    @property
-    def manages(self) -> bool:
-        settings = self._settings
-        if settings.management or settings.contexts != (self.cluster.context,):
-            return bool(settings.management) and settings.management == self.cluster.context
-        return bool(self.discovery and any(map(self.discovery.find, _SIGNS_OF_MANAGEMENT)))
+    def rediscover(self) -> None:
+        """Asks again, soon, what the cluster serves."""
+        self._rediscover.set()
 
     def retry(self) -> None:
         self._retry.set()
         self._reflectors.retry()
 
     async def run(self) -> None:
-        """Never raises: one cluster's failure must not end the others."""
-        work = asyncio.create_task(self._keep_connected(), name=f"{self.cluster.name} link")
+        """Keeps connected until it is cancelled. One cluster's failure must not end the others."""
+        work = asyncio.create_task(self._keep_connected(), name=f"{self.name} connection")
         try:
             await asyncio.shield(work)
         finally:
             # A task group that fails just as it is cancelled reports only the failure, and the
-            # link would then reconnect for ever.
+            # connection would then reconnect for ever.
             while not work.done():
                 work.cancel()
                 await asyncio.wait([work], timeout=_CANCEL_AGAIN_SECONDS)
@@ -105,7 +115,7 @@ class ClusterConnection:
                 patient = (
                     error.status == HTTPStatus.TOO_MANY_REQUESTS and busy_answers <= BUSY_RETRIES
                 )
-                if not patient or self.cluster.coverage.discovered:
+                if not patient or self._coverage.discovered:
                     self._lose(str(error))
                     if self._settings.once:
                         return
@@ -125,7 +135,7 @@ class ClusterConnection:
                 error = error.exceptions[0]
             if isinstance(error, ApiError):
                 return error
-            log.exception("%s: internal error", self.cluster.name)
+            log.exception("%s: internal error", self.name)
             return ApiError(f"internal error ({type(error).__name__}): --log-file has the details")
 
     async def _session(self) -> NoReturn:
@@ -133,14 +143,14 @@ class ClusterConnection:
         await self._await_startup()
         async with asyncio.TaskGroup() as tasks:
             try:
-                tasks.create_task(self._keep_probing(), name=f"{self.cluster.name} probe")
+                tasks.create_task(self._keep_probing(), name=f"{self.name} probe")
                 if not self._settings.once:
-                    await self._recognise()
+                    await self._check_identity()
                 self._adopt(await discover(self.client))
-                coverage = self.cluster.coverage
+                coverage = self._coverage
                 coverage.recovering = bool(coverage.outage)
                 coverage.outage, coverage.discovered = "", True
-                self.cluster.heard_at = time.time()
+                self._sink.set_heard(self._clock())
                 self._reflectors.start(tasks)
                 self._coverage_changed()
                 await self._keep_discovering()
@@ -157,9 +167,9 @@ class ClusterConnection:
             login.result()
         finally:
             login.cancel()
-            self.cluster.coverage.progress_note = ""
-            if self.client.access and not self.cluster.server:
-                self.cluster.server = self.client.access.server
+            self._coverage.progress_note = ""
+            if self.client.access:
+                self._sink.set_server(self.client.access.server)
 
     async def _await_startup(self) -> None:
         deadline = time.monotonic() + self._timing.startup_patience
@@ -170,10 +180,10 @@ class ClusterConnection:
                 await asyncio.sleep(jittered(self._timing.first_backoff))
                 await self._probe()
         finally:
-            self.cluster.coverage.progress_note = ""
+            self._coverage.progress_note = ""
 
     def _say_while_waiting(self, note: str) -> None:
-        coverage = self.cluster.coverage
+        coverage = self._coverage
         if note != coverage.progress_note:
             coverage.progress_note = note
             coverage.outage = coverage.outage and (note or coverage.outage)
@@ -181,54 +191,53 @@ class ClusterConnection:
 
     async def _probe(self, *, first: bool = False) -> None:
         await self.client.probe(first=first)
-        cluster, access = self.cluster, self.client.access
-        cluster.server = access.server if access else cluster.server
-        if self._recognition.moved():
+        if self.client.access:
+            self._sink.set_server(self.client.access.server)
+        if self._identity_check.moved():
             self._start_afresh("its server address has changed")
-        if not cluster.coverage.outage:
-            cluster.heard_at = time.time()
-        if (skew := self.client.clock_skew) != cluster.clock_skew:
-            cluster.clock_skew = skew
-            way = "ahead of" if skew > 0 else "behind"
-            cluster.note(
-                "clock", f"its clock is {format_age(abs(skew))} {way} ours" if skew else ""
-            )
+        if not self._coverage.outage:
+            self._sink.set_heard(self._clock())
+        skew = self.client.clock_skew
+        way = "ahead of" if skew > 0 else "behind"
+        self._sink.set_clock_skew(skew)
+        note = f"its clock is {format_age(abs(skew))} {way} ours"
+        self._sink.set_note("clock", note if skew else "")
 
-    async def _recognise(self) -> None:
-        if await self._recognition.replaced():
+    async def _check_identity(self) -> None:
+        if await self._identity_check.replaced():
             self._start_afresh("another cluster now answers at its address")
 
     def _start_afresh(self, reason: str) -> NoReturn:
-        """Neither objects nor resource versions carry over to another server."""
-        cluster = self.cluster
-        cluster.warnings = Warnings()
-        cluster.coverage.listed = cluster.coverage.completed = False
-        self.discovery = self._cache_key = None
+        """Forgets the cluster, as neither objects nor resource versions carry over to another."""
+        self._sink.forget_warnings()
+        self._coverage.listed = self._coverage.completed = False
+        self.discovery = self._followed = None
         self._lose(reason)
         self._reflectors.follow(WatchPlan())
+        self._coverage_changed()
         raise ApiError(reason)
 
     async def _keep_probing(self) -> None:
         timing = self._timing
         while True:
             # By the wall clock, as the monotonic one stands still with a sleeping machine.
-            expected = time.time() + timing.probe_every
+            expected = self._clock() + timing.probe_every
             # A broken connection brings it forward, so that a quick restart is not missed.
             await asyncio.sleep(timing.probe_every / 10)
             broke = await wait_for_event(self.client.broken, timing.probe_every * 0.9)
             self.client.broken.clear()
-            if (pause := time.time() - expected) > timing.longest_pause:
+            if (pause := self._clock() - expected) > timing.longest_pause:
                 raise ApiError(f"reconnecting after a pause of {format_age(pause)}")
             was_starting = self.client.server_starting
             await self._probe()
             if self.client.server_starting and not was_starting:
                 raise ApiError(_STARTING)
             if broke:
-                await self._recognise()
+                await self._check_identity()
             if was_starting and not self.client.server_starting:
                 self._rediscover.set()
                 self._reflectors.retry()
-            if self.cluster.coverage.discovered and not self.cluster.coverage.outage:
+            if self._coverage.discovered and not self._coverage.outage:
                 self._backoff.reset()
 
     async def _keep_discovering(self) -> None:
@@ -239,68 +248,52 @@ class ClusterConnection:
             for lag in _DISCOVERY_LAGS if prompted else (0,):
                 await asyncio.sleep(lag)
                 self._rediscover.clear()
-                await self._recognise()
+                await self._check_identity()
                 try:
                     self._adopt(await discover(self.client))
                 except ApiError as error:
-                    log.info("%s: discovery: %s", self.cluster.name, error)
+                    log.info("%s: discovery: %s", self.name, error)
 
     def _adopt(self, discovery: Discovery) -> None:
         if discovery != self.discovery:
             self.discovery = discovery
-            unserved = ", ".join(unserved_kinds(self._settings.scope, discovery))
-            self.cluster.note("kinds", unserved and f"it serves no kind called {unserved}")
         self.replan()
 
     def replan(self) -> None:
-        """Cheap unless something that the plan depends on has changed."""
-        cluster, discovery, rules = self.cluster, self.discovery, self._shared.judge.library.rules
-        if discovery is None:
+        """Brings the watches in line with the plan."""
+        if self.discovery is None:
             return
-        crds = cluster.revisions(kinds.CRD)
-        if (kind_store := cluster.kind_stores.get(kinds.CRD)) and kind_store.listed:
-            if self._crd_revision not in (None, crds) and not self._settings.once:
-                self._rediscover.set()
-            self._crd_revision = crds
-        forbidden = {key for key, watch in cluster.coverage.watches.items() if watch.forbidden}
-        provenance = cluster.provenance
-        deployed = provenance.kinds, provenance.profiles, bool(provenance.releases)
-        settings, access = self._settings, self.client.access
-        fallback = settings.of(cluster.name).namespaces or ((access.namespace,) if access else ())
-        rights = forbidden, fallback
-        cache_key = discovery, rules, cluster.labels, self._crd_revision, rights, deployed
-        if cache_key == self._cache_key:
-            return
-        self._cache_key = cache_key
-        argocd = settings.argocd_cm
-        namespace = argocd[1] if argocd and argocd[0] == cluster.context else ""
-        planner = Planner(
-            cluster, discovery, rules, settings.scope, fallback, self.manages, namespace
-        )
-        self._reflectors.follow(planner.plan(), spare_groups=frozenset(discovery.failed_groups))
-        self._coverage_changed()
+        access = self.client.access
+        own = self._settings.of(self.name).namespaces
+        forbidden = {key for key, watch in self._coverage.watches.items() if watch.forbidden}
+        fallback = own or ((access.namespace,) if access else ())
+        plan = self._plan(ClusterAccess(self.discovery, forbidden, fallback))
+        if plan is not self._followed:
+            self._followed = plan
+            self._reflectors.follow(plan, spare_groups=frozenset(self.discovery.failed_groups))
+            self._coverage_changed()
 
-    def _feed_changed(self, status: int) -> None:
-        coverage = self.cluster.coverage
+    def _watch_changed(self, status: int) -> None:
         if status == HTTPStatus.NOT_FOUND:
             self._rediscover.set()
-        if any(watch.listed and watch.required for watch in coverage.watches.values()):
-            coverage.listed = True
-        # First, so that the cluster never looks finished just before more feeds are added.
+        if any(watch.listed and watch.required for watch in self._coverage.watches.values()):
+            self._coverage.listed = True
+        # First, so that the cluster never looks finished just before more watches are added.
         self.replan()
         self._coverage_changed()
 
     def _lose(self, reason: str) -> None:
-        coverage = self.cluster.coverage
+        coverage = self._coverage
         if reason != coverage.outage:
-            log.warning("%s: %s", self.cluster.name, reason)
+            log.warning("%s: %s", self.name, reason)
         coverage.outage = reason
-        for watch in coverage.watches.values():
-            watch.problem = watch.problem or "reconnecting"
+        for key, watch in coverage.watches.items():
+            coverage.watches[key] = replace(watch, problem=watch.problem or "reconnecting")
         self._coverage_changed()
 
     def _coverage_changed(self) -> None:
-        cluster, before = self.cluster, self.cluster.connection
-        cluster.coverage_changed(time.time())
-        if cluster.connection is not before:
-            log.info("%s is %s", cluster.name, cluster.connection)
+        snapshot = self._coverage.snapshot()
+        self._sink.set_coverage(snapshot)
+        if snapshot.state is not self._state:
+            self._state = snapshot.state
+            log.info("%s is %s", self.name, snapshot.state)

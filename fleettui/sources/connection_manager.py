@@ -1,61 +1,73 @@
-"""Opens and closes the links to clusters as they join and leave the fleet."""
+"""Opens and closes the connections to clusters as they join and leave the fleet."""
 
 import asyncio
-import time
-from typing import Any
+from collections.abc import Callable
 
-from fleettui.kube.access import AccessSource
-from fleettui.kube.errors import ApiError
-from fleettui.kube.kubeconfig import ContextAccess, KubeconfigFiles
+from fleettui.kube.client import Client
+from fleettui.kube.kubeconfig import KubeconfigFiles
+from fleettui.sources.base import ConnectionSink
 from fleettui.sources.cluster_secrets import SecretAccess
 from fleettui.sources.connection import ClusterConnection, Shared
-from fleettui.sources.targets import ClusterTarget
-from fleettui.store.cluster import Cluster
+from fleettui.sources.coverage import CoverageTracker
+from fleettui.sources.targets import ClusterTarget, access_for
+from fleettui.sources.watch_plan import ClusterAccess, WatchPlan
 
 
 class ConnectionManager:
+    """The open connections, each with its task."""
+
     def __init__(
-        self, kubeconfig: KubeconfigFiles, shared: Shared, tasks: asyncio.TaskGroup
+        self,
+        kubeconfig: KubeconfigFiles,
+        shared: Shared,
+        tasks: asyncio.TaskGroup,
+        management: Callable[[], Client | None],
     ) -> None:
-        self._kubeconfig = kubeconfig
-        self._shared = shared
-        self._tasks = tasks
+        """`management` gives the client through which clusters' Secrets are read."""
         self.open: dict[str, ClusterConnection] = {}
+        self._kubeconfig = kubeconfig
+        self.shared = shared
+        self._tasks = tasks
+        self._management = management
         self._running: dict[str, asyncio.Task[None]] = {}
         self._secrets: dict[str, SecretAccess] = {}
+        # They outlast a connection, so that a cluster whose way in is gone turns Stale.
+        self._coverage: dict[str, CoverageTracker] = {}
 
-    @property
-    def management(self) -> ClusterConnection | None:
-        return next((link for link in self.open.values() if link.manages), None)
-
-    def connect(self, cluster: Cluster, seat: ClusterTarget) -> None:
-        name = cluster.name
+    def connect(
+        self,
+        name: str,
+        target: ClusterTarget,
+        sink: ConnectionSink,
+        plan: Callable[[ClusterAccess], WatchPlan],
+    ) -> None:
+        coverage = self._coverage.setdefault(name, CoverageTracker())
         if name in self._secrets:
-            self._secrets[name].member = seat.members[0]
-        if seat.unreachable:
-            self.close(name)
-            if cluster.coverage.outage != seat.unreachable:
-                cluster.coverage.outage = seat.unreachable
-                cluster.coverage_changed(time.time())
+            self._secrets[name].member = target.members[0]
+        if target.unreachable:
+            self._close(name)
+            coverage.outage = target.unreachable
+            sink.set_coverage(coverage.snapshot())
         elif name not in self.open:
-            source: AccessSource = ContextAccess(self._kubeconfig, seat.context)
-            if not seat.context:
-                source = self._secrets[name] = SecretAccess(seat.members[0], self._from_management)
-            self.open[name] = link = ClusterConnection(cluster, source, self._shared)
-            self._running[name] = self._tasks.create_task(link.run(), name=name)
+            access = access_for(target, self._kubeconfig, self._management)
+            if isinstance(access, SecretAccess):
+                self._secrets[name] = access
+            self.open[name] = connection = ClusterConnection(
+                name, access, self.shared, sink=sink, plan=plan, coverage=coverage
+            )
+            self._running[name] = self._tasks.create_task(connection.run(), name=name)
 
-    def close(self, name: str) -> None:
+    def forget(self, name: str) -> None:
+        self._close(name)
+        self._coverage.pop(name, None)
+
+    def retry(self) -> None:
+        self.shared.credentials.allow_retry()
+        for connection in self.open.values():
+            connection.retry()
+
+    def _close(self, name: str) -> None:
         if name in self.open:
             del self.open[name]
             self._secrets.pop(name, None)
             self._running.pop(name).cancel()
-
-    def retry(self) -> None:
-        self._shared.logins.allow_retry()
-        for link in self.open.values():
-            link.retry()
-
-    async def _from_management(self, path: str) -> Any:
-        if (management := self.management) is None:
-            raise ApiError("the management cluster is not connected")
-        return await management.client.get_json(path)

@@ -13,13 +13,12 @@ from fleettui.analysis.explanation.objects import FetchedEvents
 from fleettui.kube.errors import ApiError
 from fleettui.kube.resources import APIResource
 from fleettui.model import kinds, reports
-from fleettui.model.bodies import pack, trimmed
+from fleettui.model.bodies import trimmed
 from fleettui.model.objects import GroupVersionKind, Object, mappings_at, text_at, value_at
 from fleettui.model.secrets import redact_messages, without_secrets
 from fleettui.model.text import shortened
 from fleettui.store.cluster import Cluster
 from fleettui.store.records import Record
-from fleettui.store.reported import ReportedCluster
 from fleettui.store.warnings import Event
 
 if TYPE_CHECKING:
@@ -38,18 +37,15 @@ def _escaped(value: str) -> str:
     return value.replace("\\", "\\\\").replace(",", "\\,").replace("=", "\\=")
 
 
-async def fetch_object(cluster: Cluster, client: "Client | None", record: Record) -> None:
-    """For a cluster that is known from its report. The body is the object, or why it is not."""
-    if not (isinstance(cluster, ReportedCluster) and record.body):
-        return
+async def fetch_object(client: "Client | None", record: Record) -> Object:
+    """The object behind a report's entry, or a stand-in that says why it cannot be read."""
     try:
         async with asyncio.timeout(_FETCH_TIMEOUT):
-            obj = await _find(_connected(client), record)
+            return await _find(_connected(client), record)
     except (ApiError, TimeoutError) as error:
         metadata = {"namespace": record.namespace, "name": record.name}
-        why = f"cannot read it from {cluster.name}: {str(error) or 'no answer in time'}"
-        obj = {reports.NOT_FETCHED: why, "kind": record.kind.kind, "metadata": metadata}
-    cluster.show(record, pack(msgspec.json.encode(obj)))
+        why = f"cannot read it from {record.cluster}: {str(error) or 'no answer in time'}"
+        return {reports.NOT_FETCHED: why, "kind": record.kind.kind, "metadata": metadata}
 
 
 async def _find(client: "Client", record: Record) -> Object:
@@ -69,8 +65,8 @@ async def _find(client: "Client", record: Record) -> Object:
 
 
 async def fetch_events(cluster: Cluster, client: "Client | None", record: Record) -> list[Event]:
-    """Newest first."""
-    if cluster.from_files:
+    """An object's events, newest first."""
+    if cluster.info.from_files:
         objects = [event.open() for event in cluster.records_of(kinds.EVENT)]
     else:
         kind, name = _escaped(record.kind.kind), _escaped(record.name)
@@ -88,7 +84,6 @@ async def fetch_events(cluster: Cluster, client: "Client | None", record: Record
 async def events_or_problem(
     cluster: Cluster, client: "Client | None", record: Record
 ) -> FetchedEvents:
-    await fetch_object(cluster, client, record)
     try:
         async with asyncio.timeout(_FETCH_TIMEOUT):
             return FetchedEvents(await fetch_events(cluster, client, record))
@@ -101,7 +96,7 @@ async def events_or_problem(
 async def follow_log(
     client: "Client | None", pod: Record, container: str, *, previous: bool
 ) -> AsyncGenerator[list[str]]:
-    """Lines, a batch at a time. The first batch is empty, and says that the log has opened."""
+    """A log's lines, in batches. The first batch is empty, and says that the log has opened."""
     if not container and reports.NOT_FETCHED in pod.open():
         container = _usual_container(await _find(_connected(client), pod))
     query = {"container": container, "tailLines": str(LOG_TAIL_LINES)}
@@ -119,7 +114,7 @@ async def follow_log(
 
 
 def _usual_container(pod: Object) -> str:
-    """The first that is not ready, or else the first."""
+    """The name of the first container that is not ready, or else of the first."""
     statuses = mappings_at(pod, "status", "containerStatuses")
     unready = [each for each in statuses if value_at(each, "ready") is not True]
     return text_at(next(iter(unready + mappings_at(pod, "spec", "containers")), None), "name")

@@ -1,47 +1,59 @@
 """Saved manifests and dumps, taken as one cluster."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
 from fleettui.documents.objects import read_objects
-from fleettui.model import kinds
 from fleettui.model.bodies import trimmed
+from fleettui.model.clusters import ClusterIdentity
 from fleettui.model.errors import InputError
 from fleettui.model.objects import GroupVersionKind, name_of, text_at
 from fleettui.model.text import counted
-from fleettui.monitor.evaluator import Evaluator
-from fleettui.store.cluster import Cluster
+from fleettui.sources.base import FleetSink, SavedObject, Source
+from fleettui.sources.coverage import CoverageTracker
+from fleettui.sources.saved_time import newest_time
+from fleettui.sources.settings import Settings
+from fleettui.store.cluster import ClusterInfo
 from fleettui.store.coverage import WatchKey, WatchState
-from fleettui.store.warnings import Event
+from fleettui.store.fleet import Fleet, Membership
 
 NAME = "files"
 
 
-def load_files(paths: Sequence[Path], cluster: Cluster, judge: Evaluator) -> None:
-    cluster.from_files = True
-    cluster.server = ", ".join(map(str, paths))
-    count = repeated = 0
-    for count, document in enumerate(read_objects(paths), 1):
-        kind = GroupVersionKind.of(document.value)
-        try:
-            obj, text = trimmed(msgspec.json.encode(document.value), kind)
-        except ValueError:
-            raise InputError(f"{document.place()}: metadata is not a mapping") from None
-        namespace, name = name_of(obj)
-        name = name or f"{text_at(obj, 'metadata', 'generateName')}(unnamed {count})"
-        if kind.kind == kinds.EVENT.kind:
-            cluster.warn(Event.of(obj))
-        repeated += cluster.relations.find(kind.group_kind, namespace, name) is not None
-        cluster.coverage.watches.setdefault(WatchKey(kind), WatchState(awaited=False, listed=True))
-        judge.stock(cluster, kind, (namespace, name), obj, text)
-    if not count:
-        raise InputError(f"{cluster.server}: no Kubernetes objects found")
-    if repeated:
-        cluster.note("repeats", f"{counted(repeated, 'object')} came again; the last copy counts")
-    for kind_store in cluster.kind_stores.values():
-        kind_store.listed = True
-    cluster.coverage.discovered = cluster.coverage.listed = True
-    cluster.coverage_changed(time.time())
+class FileSource(Source):
+    """Reads the files once, when it is made."""
+
+    def __init__(self, paths: Sequence[Path], settings: Settings, *, dated: bool = False) -> None:
+        """With `dated`, it also finds out when the files were saved."""
+        self.saved_at: float | None = None
+        self._place = ", ".join(map(str, paths))
+        self._labels = settings.of(NAME).labels
+        self._objects: list[SavedObject] = []
+        for count, document in enumerate(read_objects(paths), 1):
+            kind = GroupVersionKind.of(document.value)
+            try:
+                obj, text = trimmed(msgspec.json.encode(document.value), kind)
+            except ValueError:
+                raise InputError(f"{document.place()}: metadata is not a mapping") from None
+            namespace, name = name_of(obj)
+            name = name or f"{text_at(obj, 'metadata', 'generateName')}(unnamed {count})"
+            self._objects.append(SavedObject(kind, (namespace, name), text))
+            if dated and (newest := newest_time(document.value)):
+                self.saved_at = max(newest, self.saved_at or newest)
+        if not self._objects:
+            raise InputError(f"{self._place}: no Kubernetes objects found")
+
+    def start(self, fleet: Fleet, sink: FleetSink) -> None:
+        info = ClusterInfo(ClusterIdentity.of_context(NAME), labels=self._labels, from_files=True)
+        sink.set_membership(Membership(clusters={NAME: info}))
+        cluster, objects, self._objects = sink.cluster(NAME), self._objects, []
+        cluster.set_server(self._place)
+        cluster.load(objects)
+        if repeated := len(objects) - len({(each.kind.group_kind, each.name) for each in objects}):
+            note = f"{counted(repeated, 'object')} came again; the last copy counts"
+            cluster.set_note("repeats", note)
+        listed = WatchState(awaited=False, listed=True)
+        watches = {WatchKey(each.kind): listed for each in objects}
+        cluster.set_coverage(CoverageTracker(watches, discovered=True, listed=True).snapshot())

@@ -1,110 +1,132 @@
-"""Keeps one cluster's running feeds in line with its plan."""
+"""Keeps one cluster's reflectors in line with its watch plan, and notes how each is doing."""
 
 import asyncio
-import time
+import logging
 from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fleettui.kube.client import Client
 from fleettui.kube.quota import ClusterQuota
 from fleettui.kube.reflector import Reflector
-from fleettui.monitor.evaluator import Evaluator
-from fleettui.monitor.handlers import (
-    ArgoConfigHandler,
-    EventHandler,
-    ObjectHandler,
-    VersionHandler,
-    WarningHandler,
-)
-from fleettui.sources.watch_plan import ARGOCD_CM, WARNINGS, WatchPlan, WatchSpec
-from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import WatchKey
+from fleettui.model import events, kinds
+from fleettui.sources.base import ConnectionSink, WatchSpec
+from fleettui.sources.coverage import CoverageTracker
+from fleettui.sources.watch_plan import WatchPlan
+from fleettui.store.coverage import WatchKey, WatchState
 
-_INTAKES: dict[str, type[EventHandler]] = {WARNINGS: WarningHandler, ARGOCD_CM: ArgoConfigHandler}
+log = logging.getLogger(__name__)
 
 
 class _Running(Struct):
-    order: WatchSpec
-    feed: Reflector
+    """A reflector, and its task while the cluster is connected."""
+
+    spec: WatchSpec
+    reflector: Reflector
     task: asyncio.Task[None] | None = None
 
 
 class Reflectors:
+    """One reflector for each watch of the plan."""
+
     def __init__(
         self,
-        cluster: Cluster,
+        name: str,
         client: Client,
         quota: ClusterQuota,
-        judge: Evaluator,
-        changed: Callable[[int], None],
         *,
+        coverage: CoverageTracker,
+        sink: ConnectionSink,
+        on_change: Callable[[int], None],
         once: bool,
     ) -> None:
-        self._cluster = cluster
+        """`on_change` is told of each new state of a watch, with the HTTP status of a failure."""
+        self._name = name
         self._client = client
         self._quota = quota
-        self._judge = judge
-        self._changed = changed
+        self._coverage = coverage
+        self._sink = sink
+        self._on_change = on_change
         self._once = once
         self._running: dict[WatchKey, _Running] = {}
         self._tasks: asyncio.TaskGroup | None = None
+        coverage.watches.clear()
 
     def start(self, tasks: asyncio.TaskGroup) -> None:
-        """Each feed goes on from where it was when its task last ended."""
+        """Runs the reflectors. Each goes on from where it was when its task last ended."""
         self._tasks = tasks
         for key, running in self._running.items():
-            self._cluster.coverage.watches[key].awaited = True
+            self._coverage.watches[key] = replace(self._coverage.watches[key], awaited=True)
             self._launch(key, running)
 
     def stop(self) -> None:
-        """The task group cancels the feeds; this keeps new ones from being added to it."""
+        """Keeps new reflectors out of the task group, which cancels those that it has."""
         self._tasks = None
 
     def retry(self) -> None:
         for running in self._running.values():
-            running.feed.retry()
+            running.reflector.retry()
 
     def follow(self, plan: WatchPlan, *, spare_groups: frozenset[str] = frozenset()) -> None:
-        """Feeds in `spare_groups` stay: their discovery failed, which does not make them gone."""
-        cluster = self._cluster
+        """Starts and ends reflectors. Those in `spare_groups` stay, as only discovery failed."""
         for key, running in list(self._running.items()):
-            spared = key not in plan.orders and key.kind.group in spare_groups
-            if plan.orders.get(key) != running.order and not spared:
-                self._retire(key)
-        for key, order in plan.orders.items():
-            if key not in self._running:
-                self._add(key, order)
-        fed = {key.kind.group_kind for key in self._running if not key.purpose}
-        for kind in cluster.kind_stores.keys() - fed:
-            cluster.drop_kind(kind, time.time())
-        cluster.coverage.other_gaps = plan.gaps
+            spared = key not in plan.watches and key.kind.group in spare_groups
+            if plan.watches.get(key) != running.spec and not spared:
+                del self._running[key], self._coverage.watches[key]
+                if running.task:
+                    running.task.cancel()
+        added = {key: spec for key, spec in plan.watches.items() if key not in self._running}
+        self._sink.set_watches({key: each.spec for key, each in self._running.items()} | added)
+        for key, spec in added.items():
+            self._add(key, spec)
+        self._coverage.other_gaps = plan.gaps
 
-    def _retire(self, key: WatchKey) -> None:
-        running = self._running.pop(key)
-        if running.task:
-            running.task.cancel()
-        del self._cluster.coverage.watches[key]
-        if running.order.variant and not any(other.kind == key.kind for other in self._running):
-            self._cluster.kind_store(key.kind.group_kind).variants.pop(key.kind.version, None)
-
-    def _add(self, key: WatchKey, order: WatchSpec) -> None:
-        intake_type = _INTAKES.get(key.purpose) or (
-            VersionHandler if order.variant else ObjectHandler
-        )
-        intake = intake_type(self._cluster, key, order, self._judge, self._changed)
-        if intake_type is ObjectHandler:
-            kind_store, served = self._cluster.kind_store(key.kind.group_kind), order.target.served
-            kind_store.plural, kind_store.short_names = served.plural, served.short_names
-            if kind_store.records:
-                # Left by another feed, and so not known to be current.
-                intake.state.problem = "listing"
-        self._cluster.coverage.watches[key] = intake.state
-        running = _Running(order, Reflector(self._client, order.target, self._quota, intake))
+    def _add(self, key: WatchKey, spec: WatchSpec) -> None:
+        # Objects that another watch has left are not known to be current.
+        stored = not (key.purpose or spec.other_version)
+        problem = "listing" if stored and self._sink.has_objects(key.kind.group_kind) else ""
+        self._coverage.watches[key] = WatchState(required=spec.required, problem=problem)
+        handler = partial(self._handle, key, self._sink.handler(key, spec))
+        running = _Running(spec, Reflector(self._client, spec.target, self._quota, handler))
         self._running[key] = running
         self._launch(key, running)
 
     def _launch(self, key: WatchKey, running: _Running) -> None:
         if self._tasks:
-            name = f"{self._cluster.name} {key.kind.kind} {key.namespace}"
-            running.task = self._tasks.create_task(running.feed.run(once=self._once), name=name)
+            name = f"{self._name} {key.kind.kind} {key.namespace}"
+            running.task = self._tasks.create_task(
+                running.reflector.run(once=self._once), name=name
+            )
+
+    async def _handle(self, key: WatchKey, store: events.Sink, event: events.SourceEvent) -> None:
+        await store(event)
+        if (state := self._coverage.watches.get(key)) is None:
+            return  # it has just been taken out of the plan
+        match event:
+            case events.ListFinished(polled):
+                self._set_state(key, replace(state, listed=True, polled=polled))
+            case events.Resumed():
+                self._set_state(key, state)
+            case events.Interrupted(reason, status):
+                log.info("%s: %s: %s", self._name, key.kind.group_kind, reason)
+                if state.listed and not state.problem:
+                    self._sink.count_watch_restart()
+                self._set_state(key, state, reason, status)
+            # The last failure says more than the wait for the next one.
+            case events.Overdue(reason) if state.awaited or not state.problem:
+                self._set_state(key, state, reason)
+            # Events get no bookmarks, so their watch falls silent with nothing wrong.
+            case events.Reopened() if key.kind.group_kind != kinds.EVENT:
+                self._sink.count_watch_restart()
+
+    def _set_state(
+        self, key: WatchKey, state: WatchState, problem: str = "", status: int = 0
+    ) -> None:
+        forbidden = status == HTTPStatus.FORBIDDEN
+        state = replace(state, awaited=False, problem=problem, forbidden=forbidden)
+        if state != self._coverage.watches[key]:
+            self._coverage.watches[key] = state
+            self._on_change(status)

@@ -1,7 +1,6 @@
 """What a monitor is asked to watch."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from msgspec import Struct, field
 
@@ -10,6 +9,8 @@ from fleettui.model.selectors import Selector
 
 
 class Scope(Struct, frozen=True):
+    """The namespaces, kinds and labels that the options narrow the fleet to."""
+
     namespaces: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()  # as typed, in lower case
     labels: Selector = field(default_factory=Selector)
@@ -32,14 +33,17 @@ class Scope(Struct, frozen=True):
 
 
 class ClusterSettings(Struct, frozen=True):
+    """What the config file says about one context."""
+
     labels: Mapping[str, str] = field(default_factory=dict)
     namespaces: tuple[str, ...] = ()  # to fall back on when a cluster-wide list is forbidden
-    managed: str = ""  # the SveltosCluster or Cluster API Cluster that this context reaches
+    managed: str = ""  # the inventory's cluster that this context reaches
 
 
 class Settings(Struct, frozen=True):
+    """Which clusters to read, and how."""
+
     contexts: tuple[str, ...] = ()
-    files: tuple[Path, ...] = ()  # saved manifests, in place of clusters
     management: str = ""
     use_cluster_secrets: bool = False
     argocd_cm: tuple[str, str] | None = None  # context and namespace

@@ -1,43 +1,29 @@
-"""How much of a cluster can be seen right now, and so its connection state."""
+"""How much of a cluster can be seen right now, as its source reports it."""
 
 from collections import defaultdict
-from enum import StrEnum
-from operator import attrgetter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct
 
+from fleettui.model.clusters import ConnectionState
 from fleettui.model.objects import GroupKind, GroupVersionKind
 
-_is_awaited = attrgetter("awaited")
-
-
-class ConnectionState(StrEnum):
-    """Declared worst first."""
-
-    UNREACHABLE = "Unreachable"
-    STALE = "Stale"
-    PARTIAL = "Partial"
-    CONNECTING = "Connecting"
-    LIVE = "Live"
-
-    @property
-    def up(self) -> bool:
-        return self in (ConnectionState.LIVE, ConnectionState.PARTIAL)
-
-    @property
-    def lost(self) -> bool:
-        return self in (ConnectionState.UNREACHABLE, ConnectionState.STALE)
+EVERYWHERE = frozenset({""})  # as a set of namespaces
 
 
 class WatchKey(NamedTuple):
+    """What one list and watch covers."""
+
     kind: GroupVersionKind
     namespace: str = ""  # empty for the whole cluster
     purpose: str = ""  # set if it brings something other than objects for the store
 
 
-class WatchState(Struct):
-    required: bool = True  # if not, it only adds detail, and its failure is no gap
+class WatchState(Struct, frozen=True, gc=False):
+    """How one list and watch is doing."""
+
+    required: bool = True  # if not, it only adds evidence, and its failure is no gap
     awaited: bool = True  # it has neither finished nor failed since it was started
     listed: bool = False  # ever
     problem: str = ""
@@ -46,7 +32,7 @@ class WatchState(Struct):
 
 
 class Gap(Struct, frozen=True):
-    """Something that should be judged but cannot be read."""
+    """A kind that should be judged but cannot be read."""
 
     kind: GroupKind  # with an empty kind, a whole API group
     reason: str
@@ -60,89 +46,48 @@ class Gap(Struct, frozen=True):
 
     @property
     def may_hide_verdicts(self) -> bool:
-        """Not so for a group such as metrics.k8s.io, in which nothing is ever judged."""
+        """Whether it can hide a verdict. Nothing in a group such as metrics.k8s.io is judged."""
         return bool(self.kind.kind) or not f".{self.kind.group}".endswith(".metrics.k8s.io")
 
 
-class Coverage(Struct):
-    watches: dict[WatchKey, WatchState] = field(default_factory=dict)
-    other_gaps: list[Gap] = field(default_factory=list)
+class Coverage(Struct, frozen=True, kw_only=True):
+    """A snapshot of what can be read of one cluster."""
+
+    state: ConnectionState = ConnectionState.CONNECTING
+    message: str = "connecting"
+    loading: bool = True  # some list has yet to end
     discovered: bool = False
-    outage: str = ""  # why nothing at all can be read
-    recovering: bool = False
-    progress_note: str = ""  # such as a login link
     completed: bool = False  # every first list has ended, one way or the other
     listed: bool = False  # some list has succeeded
-
-    @property
-    def loading(self) -> bool:
-        return not self.outage and (
-            not self.discovered or any(map(_is_awaited, self.watches.values()))
-        )
+    outage: str = ""  # why nothing at all can be read
+    progress_note: str = ""  # such as a login link
+    watches: Mapping[WatchKey, WatchState] = {}
+    gaps: Sequence[Gap] = ()
+    # For each kind, the namespaces whose objects are up to date. None stands for all of both.
+    fresh: Mapping[GroupKind, frozenset[str]] | None = None
+    # The kinds and namespaces in which an object that is not in the store does not exist.
+    complete: frozenset[tuple[GroupKind, str]] = frozenset()
 
     @property
     def progress(self) -> tuple[int, int]:
+        """How many lists have ended, of how many."""
         return sum(not watch.awaited for watch in self.watches.values()), len(self.watches)
 
-    def fresh_scopes(self) -> dict[GroupKind, frozenset[str]]:
-        """For each kind, the namespaces whose objects are up to date. "" stands for all."""
-        verdicts: dict[GroupKind, dict[str, bool]] = defaultdict(dict)
-        for key, watch in self.watches.items():
-            if key.purpose:
-                continue
-            scopes = verdicts[key.kind.group_kind]
-            scopes[key.namespace] = scopes.get(key.namespace, True) and not watch.problem
-        return {
-            kind: frozenset(namespace for namespace, fresh in scopes.items() if fresh)
-            for kind, scopes in verdicts.items()
-        }
+    @property
+    def undiscovered_groups(self) -> set[str]:
+        return {gap.kind.group for gap in self.gaps if not gap.kind.kind}
 
-    def complete_scopes(self) -> set[tuple[GroupKind, str]]:
-        """Where an object that is not in the store really does not exist."""
-        return {
-            (key.kind.group_kind, key.namespace)
-            for key, watch in self.watches.items()
-            if watch.listed and not (watch.problem or key.purpose or self.outage)
-        }
+    def fresh_in(self, kind: GroupKind) -> frozenset[str]:
+        if self.state.lost:
+            return frozenset()
+        return EVERYWHERE if self.fresh is None else self.fresh.get(kind, frozenset())
 
-    def gaps(self) -> list[Gap]:
-        fresh = self.fresh_scopes()
-        found: dict[GroupKind, Gap] = {}
-        for key, watch in self.watches.items():
-            kind = key.kind.group_kind
-            if watch.required and watch.problem and kind not in found:
-                readable = tuple(sorted(fresh.get(kind, frozenset()) - {""}))
-                found[kind] = Gap(kind, watch.problem, watch.forbidden, readable)
-        return [*sorted(found.values(), key=lambda gap: gap.subject), *self.other_gaps]
-
-    def state(self) -> tuple[ConnectionState, str]:
-        lost = ConnectionState.STALE if self.listed else ConnectionState.UNREACHABLE
-        if self.outage:
-            return lost, self.outage
-        if self.loading and self.recovering and self.listed:
-            return lost, "reconnecting"
-        if self.loading and not self.completed:
-            done, total = self.progress
-            listing = f"listing, {done} of {total} kinds done" if self.discovered else "connecting"
-            return ConnectionState.CONNECTING, self.progress_note or listing
-        required = [watch for watch in self.watches.values() if watch.required]
-        if required and all(watch.problem for watch in required):
-            if all(watch.forbidden for watch in required):
-                return ConnectionState.UNREACHABLE, self._nothing_allowed(required[0].problem)
-            return lost, next(watch.problem for watch in required if not watch.forbidden)
-        gaps = self.gaps()
-        return (
-            (ConnectionState.PARTIAL, describe_gaps(gaps)) if gaps else (ConnectionState.LIVE, "")
-        )
-
-    def _nothing_allowed(self, example: str) -> str:
-        tried = ", ".join(sorted({key.namespace for key in self.watches} - {""}))
-        where = f" (tried namespace {tried}; name another with -n)" if tried else ""
-        return f"not allowed to read anything that is judged{where}: {example}"
+    def is_complete(self, kind: GroupKind, namespace: str = "") -> bool:
+        return (kind, "") in self.complete or (kind, namespace) in self.complete
 
 
-def describe_gaps(gaps: list[Gap]) -> str:
-    """Names every kind, with those that fail alike together."""
+def describe_gaps(gaps: Sequence[Gap]) -> str:
+    """One line that names every unreadable kind, with those that fail alike together."""
     by_reason: dict[str, list[str]] = defaultdict(list)
     for gap in gaps:
         reason = "forbidden" if gap.forbidden else gap.reason

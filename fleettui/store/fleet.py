@@ -1,14 +1,20 @@
-"""The whole fleet's state. The monitor writes it; everything else reads."""
+"""The whole fleet in the store, for reading. `store.writer` makes every change to it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from fleettui.analysis.node_groups.policy import NodePolicy
-from fleettui.integrations.sveltos.profiles import Profile
-from fleettui.model.objects import GroupKind, ObjectKey
+from msgspec import Struct
+
+from fleettui.model.cause import Cause
+from fleettui.model.clusters import ClusterIdentity
+from fleettui.model.objects import ObjectKey
+from fleettui.model.problem import Problem
 from fleettui.model.verdict import Status
+from fleettui.store.applications import ApplicationGroup, ApplicationStatus
 from fleettui.store.changes import ChangeLog
-from fleettui.store.cluster import Cluster, ClusterIdentity
+from fleettui.store.cluster import Cluster, ClusterInfo
+from fleettui.store.kind_store import short_name
 from fleettui.store.records import Record
 from fleettui.store.shards import Shard
 from fleettui.store.timeline import Timeline
@@ -16,59 +22,73 @@ from fleettui.store.timeline import Timeline
 DEFAULT_STUCK_AFTER = 600.0
 
 
+class Membership(Struct, frozen=True, kw_only=True):
+    """Which clusters there are."""
+
+    clusters: Mapping[str, ClusterInfo] = {}  # those that this process reads
+    management: str = ""  # the name of that cluster
+    members: Mapping[ClusterIdentity, str] = {}  # the name of each cluster that it manages
+    of_all_shards: Mapping[str, ClusterIdentity] = {}
+    elsewhere: frozenset[ClusterIdentity] = frozenset()  # the members that other shards read
+
+
+class RuleError(NamedTuple):
+    """Why a rule does not load, or has been switched off."""
+
+    source: str  # the file, object or rule
+    text: str
+
+
 class Fleet:
+    """Every cluster, and what spans them."""
+
     def __init__(
         self,
+        *,
         stuck_after: float = DEFAULT_STUCK_AFTER,
         managed_only: bool = False,
-        node_policy: NodePolicy | None = None,
+        narrowed: bool = False,
+        shard: Shard | None = None,
     ) -> None:
-        self.node_policy = node_policy or NodePolicy()
         self.stuck_after = stuck_after
         self.managed_only = managed_only  # for reports, metrics and gates; the TUI starts with it
-        self.clusters: dict[str, Cluster] = {}
-        self.management = ""  # the name of that cluster
-        self.members: dict[ClusterIdentity, str] = {}  # the name of each cluster that it manages
-        self.shard = Shard()
-        self.roster: dict[str, ClusterIdentity] = {}  # every cluster, those of other shards too
-        self.elsewhere: set[ClusterIdentity] = set()  # the members that other shards watch
-        self.profiles: dict[str, Profile] = {}
-        self.narrowed = False  # by namespace, kind or label
+        self.narrowed = narrowed  # by namespace, kind or label
+        self.shard = shard or Shard()
+
+        self.membership = Membership()
+        self.clusters: Mapping[str, Cluster] = {}  # in name order
+        self.application_groups: Mapping[str, ApplicationGroup] = {}
+        self.rule_errors: Sequence[RuleError] = ()
+        self.notices: Sequence[str] = ()
         self.timeline = Timeline()
-        self.journal = ChangeLog()
-        self.rule_errors: list[str] = []
-        self.notices: list[str] = []
-        self._own_revision = 0
+        self.change_log = ChangeLog()
+
+        self.problems: Sequence[Problem] = ()  # folded across clusters, worst first
+        self.rule_problems: Sequence[Problem] = ()  # those of them that are in no cluster
+        self.application_statuses: dict[tuple[str, ClusterIdentity | None], ApplicationStatus] = {}
+        self.undiagnosed = False  # something has gone wrong that `problems` may not show yet
+        self.revision = 0  # grows with every change
 
     @property
-    def revision(self) -> int:
-        """Grows with every change."""
-        return self._own_revision + sum(cluster.revision for cluster in self.clusters.values())
+    def management(self) -> Cluster | None:
+        return self.clusters.get(self.membership.management)
 
-    def touch(self) -> None:
-        self._own_revision += 1
-
-    def add_cluster(self, name: str, now: float) -> Cluster:
-        cluster = Cluster(name, self.timeline, now)
-        self.add(cluster)
-        return cluster
-
-    def add(self, cluster: Cluster) -> None:
-        cluster.journal = self.journal
-        self.clusters = dict(sorted((self.clusters | {cluster.name: cluster}).items()))
-        self.touch()
+    def changes_since(self, cursor: int) -> tuple[set[Record] | None, int]:
+        """The records that changed, or None if too many did, and the cursor for the next call."""
+        return self.change_log.since(cursor), self.change_log.cursor
 
     def own_clusters(self) -> list[Cluster]:
-        """Every shard watches the management cluster, but only one speaks for it."""
+        """The clusters that this shard exports. All shards also read the management cluster."""
         return [cluster for name, cluster in self.clusters.items() if self.shard.owns(name)]
-
-    def remove_cluster(self, name: str) -> None:
-        self._own_revision += self.clusters.pop(name).revision + 1
 
     def find(self, key: ObjectKey) -> Record | None:
         cluster = self.clusters.get(key.cluster)
-        kind = GroupKind(key.group, key.kind)
-        return cluster.relations.find(kind, key.namespace, key.name) if cluster else None
+        return cluster.relations.find(key.group_kind, key.namespace, key.name) if cluster else None
+
+    def cause_of(self, record: Record) -> Cause | None:
+        """What analysis found for an object that does not pass."""
+        cluster = self.clusters.get(record.cluster)
+        return cluster.diagnosis.causes.get(record) if cluster else None
 
     def judged(self, *, managed_only: bool = False) -> Iterator[Record]:
         for cluster in self.clusters.values():
@@ -82,8 +102,7 @@ class Fleet:
 
     def short_name(self, record: Record) -> str:
         cluster = self.clusters.get(record.cluster)
-        kind_store = cluster.kind_stores.get(record.group_kind) if cluster else None
-        return kind_store.short_name if kind_store else record.kind.kind.lower()
+        return (cluster.short_name if cluster else short_name)(record.group_kind)
 
     def title(self, record: Record) -> str:
         return f"{self.short_name(record)} {record.path}"

@@ -10,10 +10,14 @@ from typing import NamedTuple
 
 from fleettui.model.errors import InputError
 from fleettui.model.nodes.members import Countdown, Member, State
+from fleettui.model.objects import GroupKind
+from fleettui.model.problem import NODE_GROUP, Subject
+from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status
 from fleettui.store.records import Record
 
-CONFIG = "Config"
+CONFIG = "Config"  # the source of a pool, which the config file judges
+ADVISORY_NOTE = "No check covers these nodes, so nothing remediates them."
 
 
 class Doubt(NamedTuple):
@@ -25,6 +29,8 @@ class Doubt(NamedTuple):
 
 
 class Setting(NamedTuple):
+    """One setting of a check, and where its value comes from."""
+
     name: str
     value: str
     origin: str = ""
@@ -47,7 +53,7 @@ class Reported(NamedTuple):
 
 @dataclass(eq=False)
 class NodeGroup:
-    """Filled in once and then only read: its counts and verdict are kept from first use.
+    """A group of nodes under one check. It is filled in once, and then only read.
 
     Instants are by the clock of the check's cluster, which is `skew` ahead of ours.
     """
@@ -58,7 +64,8 @@ class NodeGroup:
     cluster: str = ""  # where the nodes are
     check: Record | None = None
     skew: float = 0.0
-    expires: float = inf  # by our own clock: when it has to be assessed again
+    machine_kind: GroupKind | None = None  # of the objects behind its nodes, if it has any
+    elsewhere: bool = False  # another shard watches its nodes
     members: list[Member] = field(default_factory=list)
     assessed: bool = False  # a mistake can stop a check before its members are known
     tolerated: int | None = None  # how many may be other than healthy
@@ -88,6 +95,10 @@ class NodeGroup:
         return home, self.source, self.namespace, self.name
 
     @property
+    def subject(self) -> Subject:
+        return Subject("", NODE_GROUP, self.namespace, self.name)
+
+    @property
     def advisory(self) -> bool:
         return self.source == CONFIG
 
@@ -105,7 +116,7 @@ class NodeGroup:
         return Counter(member.state for member in self.members)
 
     def count(self, state: State | None = None) -> int | None:
-        """Of one state or of all. None where any number would be a guess."""
+        """The nodes in one state, or all. None where any number would be a guess."""
         if not self.known:
             return None
         return self._counts[state] if state else len(self.members)
@@ -121,7 +132,7 @@ class NodeGroup:
 
     @property
     def headroom(self) -> int:
-        """Negative when the budget is overspent."""
+        """How many more nodes the budget allows for. Negative when it is overspent."""
         return (self.tolerated or 0) - len(self.members) + self._counts[State.HEALTHY]
 
     @property
@@ -148,7 +159,7 @@ class NodeGroup:
 
     @property
     def blocked(self) -> bool:
-        """A node needs remediation, and the check holds it back."""
+        """Whether a node needs remediation, and the check holds it back."""
         return self.allowed is False and not self.paused and bool(self.count(State.UNHEALTHY))
 
     @cached_property
@@ -173,12 +184,21 @@ class NodeGroup:
 
     @cached_property
     def summary(self) -> str:
-        """Free of countdowns, so that it changes only when something has happened."""
+        """The verdict in words. It has no countdown, so it changes only when something happens."""
         theirs = f"; {self.disagreement}" if self.disagreement else ""
-        return self._verdict[1] + theirs + " (advisory)" * (self.advisory and self.known)
+        return self._verdict[1] + theirs + (" (advisory)" if self.advisory and self.known else "")
+
+    @property
+    def cause(self) -> Reason | None:
+        """The code for why it is Degraded."""
+        if self.status is not Status.DEGRADED:
+            return None
+        if self.broken:
+            return Reason.NODE_CHECK_INVALID
+        return Reason.REMEDIATION_BLOCKED if self.blocked else Reason.REMEDIATION_FAILED
 
     def reason(self, now: float) -> str:
-        """Given the time by our own clock."""
+        """The summary with its countdown, given the time by our own clock."""
         if self.hold_ends is None or not self.known or self.paused or self.broken:
             return self.summary
         return Countdown(f"{self.summary}; ends in ", self.hold_ends).at(now + self.skew)
@@ -202,7 +222,7 @@ class NodeGroup:
         obstacle = f"{tally}, needs {self.required}" if self.headroom < 0 else self.hold
         if self.blocked:
             return Status.DEGRADED, f"blocked: {obstacle}"
-        return self._unrest, f"would be blocked: {obstacle}"
+        return self._status_within_budget, f"would be blocked: {obstacle}"
 
     def _within_budget(self) -> tuple[Status, str]:
         if given_up := [member.name for member in self.members if member.exhausted]:
@@ -211,14 +231,17 @@ class NodeGroup:
         if self.waiting:
             return Status.PROGRESSING, self.waiting
         if not self.members:
-            return self._unrest, "selects nothing"
+            return self._status_within_budget, "selects nothing"
         spare = f"can lose {self.can_lose or 'no'} more"
         due = any(m.state is State.UNHEALTHY and not m.excluded for m in self.members)
-        return self._unrest, f"remediation allowed; {spare}" if due and not self.advisory else spare
+        return (
+            self._status_within_budget,
+            f"remediation allowed; {spare}" if due and not self.advisory else spare,
+        )
 
     @property
-    def _unrest(self) -> Status:
-        """Never greener than the controller, which may see what we do not."""
+    def _status_within_budget(self) -> Status:
+        """Healthy or Progressing, and never greener than the controller, which may see more."""
         theirs = self.reported
         calm = self._counts[State.HEALTHY] == len(self.members) and not self.waiting
         agreed = theirs is None or theirs.healthy >= theirs.total

@@ -1,4 +1,4 @@
-"""Turns Progressing into Degraded with time, for objects that carry no timestamp to go by."""
+"""The progress deadline: Progressing turns Degraded with time, even with no timestamp to go by."""
 
 from msgspec import structs
 
@@ -9,7 +9,7 @@ from fleettui.store.records import Record
 LOSS_GRACE_SECONDS = 5.0
 
 
-def wait_on(record: Record, verdict: Verdict, now: float) -> tuple[Verdict, float | None]:
+def apply_deadline(record: Record, verdict: Verdict, now: float) -> tuple[Verdict, float | None]:
     """The verdict, given what has been seen of the record, and when that may change."""
     if verdict.status is not Status.PROGRESSING or verdict.degraded_after is None:
         if verdict.status is Status.HEALTHY:

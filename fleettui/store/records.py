@@ -1,81 +1,71 @@
-"""An object as the store keeps it: what tables and diagnosis need, beside its compressed body."""
+"""A record: one object as the store keeps it, with its verdict and its compressed body."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from sys import intern
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from fleettui.model import kinds
-from fleettui.model.bodies import unpack
-from fleettui.model.objects import (
-    GroupKind,
-    GroupVersionKind,
-    Object,
-    ObjectKey,
-    count_at,
-    labels_of,
-    mappings_at,
-    text_at,
-    value_at,
-)
-from fleettui.model.times import parse_instant
+from fleettui.model.objects import GroupKind, GroupVersionKind, Object, ObjectKey
+from fleettui.model.reports import STALE_PREFIX
 from fleettui.model.verdict import Status, Verdict
-
-_SERVICE_LABEL = "kubernetes.io/service-name"
-_OWNER_NAME, _RELEASE = "projectsveltos.io/owner-name", "meta.helm.sh/release-name"
-_FINISHED = ("Succeeded", "Failed")
+from fleettui.store.codec import Codec
+from fleettui.store.facts import Facts, NodeFacts, PodFacts
 
 
 class Owner(NamedTuple):
+    """The owner reference of an object's controller."""
+
     kind: GroupKind
     name: str
     uid: str
 
 
 class TrackingId(NamedTuple):
-    """What the object itself says about who deployed it."""
+    """What an object's own metadata says about the application that deployed it."""
 
-    kind: str  # ClusterProfile, Profile or Helm
+    kind: str  # of the application, or HELM for a release
     name: str
-    namespace: str = ""
+    namespace: str | None = ""  # None for the namespace in which the inventory lists the cluster
+
+
+HELM = "Helm"
 
 
 class Record(Struct, eq=False, gc=False):
-    """Updated in place, so a record can be held on to, and compared by identity."""
+    """One object. It is updated in place, so it can be held on to and compared by identity."""
 
     cluster: str
     kind: GroupVersionKind
     group_kind: GroupKind
     namespace: str
     name: str
+    codec: Codec
+    body: bytes = b""  # empty for an object that should exist but does not
     uid: str = ""
     version: str = ""
-    body: bytes = b""  # empty for an object that should exist but does not
     created: float | None = None
     generation: int = 0
     deleting: bool = False
     labels: Mapping[str, str] = {}
     owner: Owner | None = None
-    mark: TrackingId | None = None
+    tracking_id: TrackingId | None = None
     deployed_by: str = ""
     in_scope: bool = True  # if not, it is kept only as evidence about others
-    node: str = ""
-    # A pod's phase, a node's Ready status, or the kind that a CRD with a status defines.
-    phase: str = ""
+    facts: Facts = None
     ready: tuple[int, int] | None = None  # how many are, of how many
     restarts: int | None = None
 
+    # The steps of the status pipeline, which docs/architecture.md describes.
     results: Sequence[Verdict] = ()  # of every rule
-    own: Verdict | None = None  # from the rules alone
+    own: Verdict | None = None  # the worst of those, after its progress deadline
     derived: Verdict | None = None  # from related objects; it overrides `own`
-    judged_at: float = 0.0
-    since: float | None = None  # when the status last changed
-    since_known: bool = False  # if not, it is when the object was first seen
     stale_since: float | None = None
+    judged_at: float = 0.0
+    changed_at: float | None = None  # when the status last changed
+    change_known: bool = False  # if not, that is when the object was first seen
+    cause_since: float | None = None  # when its cause began, if it does not tell its own time
 
-    # For verdicts that turn Degraded with time.
+    # For the progress deadline.
     waiting_since: float | None = None
     was_healthy: bool = False
 
@@ -89,15 +79,25 @@ class Record(Struct, eq=False, gc=False):
 
     @property
     def verdict(self) -> Verdict | None:
-        """The last known one. Whatever counts or exports must read `status` instead."""
+        """The last known verdict. Whatever counts or exports must read `status` instead."""
         return self.derived or self.own
 
     @property
     def status(self) -> Status | None:
+        """The status that every screen and output shows."""
         verdict = self.derived or self.own
         if verdict is None:
             return None
         return verdict.status if self.stale_since is None else Status.UNKNOWN
+
+    @property
+    def since(self) -> float | None:
+        """The start of the last known status, as every screen and output shows it."""
+        return self.changed_at if self.change_known else self.cause_since or self.changed_at
+
+    @property
+    def since_known(self) -> bool:
+        return self.change_known or self.cause_since is not None
 
     @property
     def message(self) -> str:
@@ -106,148 +106,52 @@ class Record(Struct, eq=False, gc=False):
             return ""
         if self.stale_since is None:
             return verdict.message
-        return f"stale; was {verdict.status}" + (f": {verdict.message}" if verdict.message else "")
+        was = f"{STALE_PREFIX}{verdict.status}"
+        return f"{was}: {verdict.message}" if verdict.message else was
+
+    @property
+    def unhealthy(self) -> bool:
+        """Whether any rule or check has a result for it other than Healthy."""
+        for verdict in (self.derived, self.own, *self.results):
+            if verdict and verdict.status is not Status.HEALTHY:
+                return True
+        return False
+
+    @property
+    def node(self) -> str:
+        """The name of a pod's node."""
+        return self.facts.node if isinstance(self.facts, PodFacts) else ""
+
+    @property
+    def pod_phase(self) -> str:
+        return self.facts.phase if isinstance(self.facts, PodFacts) else ""
 
     @property
     def finished(self) -> bool:
-        return self.phase in _FINISHED and self.group_kind == kinds.POD
+        """Whether it is a pod that will not run again."""
+        return self.pod_phase in ("Succeeded", "Failed")
+
+    @property
+    def node_ready(self) -> str:
+        """The status of a node's Ready condition."""
+        return self.facts.ready if isinstance(self.facts, NodeFacts) else ""
+
+    @property
+    def can_get_stuck(self) -> bool:
+        """Whether it is Progressing, and not in a way that may rightly last for hours."""
+        return self.status is Status.PROGRESSING and any(
+            verdict and verdict.status is Status.PROGRESSING and not verdict.open_ended
+            for verdict in (self.verdict, *self.results)
+        )
+
+    def is_stuck(self, now: float, stuck_after: float) -> bool:
+        return self.can_get_stuck and now > (self.changed_at or now) + stuck_after
 
     def was(self, *statuses: Status) -> bool:
         """Whether the last known status is one of these."""
         verdict = self.derived or self.own
         return verdict is not None and verdict.status in statuses
 
-    def is_stuck(self, now: float, stuck_after: float) -> bool:
-        if self.status is not Status.PROGRESSING or now - (self.since or now) <= stuck_after:
-            return False
-        return any(
-            verdict and verdict.status is Status.PROGRESSING and not verdict.open_ended
-            for verdict in (self.verdict, *self.results)
-        )
-
     def open(self) -> Object:
-        return unpack(self.body)
-
-    def describe(self, obj: Object, clock_skew: float) -> None:
-        metadata = found if isinstance(found := obj.get("metadata"), dict) else {}
-        self.uid = text_at(metadata, "uid")
-        self.version = text_at(metadata, "resourceVersion")
-        created = parse_instant(metadata.get("creationTimestamp"))
-        self.created = created and created - clock_skew
-        self.deleting = bool(metadata.get("deletionTimestamp"))
-        self.labels = _shared_labels(tuple(labels_of(obj).items()))
-        self.owner = _owner(self.group_kind, metadata, self.labels)
-        self.mark = _mark(self.group_kind, metadata)
-        aim = self.generation, self.ready and self.ready[1]
-        self.generation = count_at(metadata, "generation")
-        if reader := _READERS.get(self.group_kind):
-            reader(self, obj.get("spec"), obj.get("status"), obj)
-        if aim != (self.generation, self.ready and self.ready[1]):
-            # It has something new to work towards.
-            self.waiting_since, self.was_healthy = None, False
-
-
-@lru_cache(maxsize=4096)
-def _shared_labels(pairs: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
-    return {intern(key): intern(value) for key, value in pairs}
-
-
-@lru_cache(maxsize=4096)
-def _shared_owner(api_version: str, kind: str, name: str, uid: str) -> Owner:
-    return Owner(GroupKind(intern(api_version.rpartition("/")[0]), intern(kind)), name, uid)
-
-
-def _owner(kind: GroupKind, metadata: Any, labels: Mapping[str, str]) -> Owner | None:
-    if kind == kinds.ENDPOINT_SLICE and _SERVICE_LABEL in labels:
-        return _shared_owner("v1", "Service", labels[_SERVICE_LABEL], "")
-    references = mappings_at(metadata, "ownerReferences")
-    if not references:
-        return None
-    chosen = next((entry for entry in references if entry.get("controller")), references[0])
-    return _shared_owner(*[text_at(chosen, key) for key in ("apiVersion", "kind", "name", "uid")])
-
-
-def _mark(kind: GroupKind, metadata: Object) -> TrackingId | None:
-    annotations = metadata.get("annotations")
-    if isinstance(annotations, dict) and (_OWNER_NAME in annotations or _RELEASE in annotations):
-        owner_kind = text_at(annotations, "projectsveltos.io/owner-kind")
-        name = text_at(annotations, _OWNER_NAME)
-        if name and owner_kind in ("ClusterProfile", "Profile"):
-            return TrackingId(intern(owner_kind), intern(name))
-        if release := text_at(annotations, _RELEASE):
-            namespace = text_at(annotations, "meta.helm.sh/release-namespace")
-            return TrackingId("Helm", intern(release), intern(namespace))
-    # Older Sveltos marks with an owner. Its own bookkeeping objects have one too.
-    if kind.group != kinds.SVELTOS_GROUP:
-        for entry in mappings_at(metadata, "ownerReferences"):
-            if entry.get("kind") in ("ClusterProfile", "Profile") and text_at(
-                entry, "apiVersion"
-            ).startswith(kinds.SVELTOS_GROUP):
-                return TrackingId(entry["kind"], text_at(entry, "name"))
-    return None
-
-
-@lru_cache(maxsize=256)
-def _pair(ready: int, wanted: int) -> tuple[int, int]:
-    return ready, wanted
-
-
-def _read_pod(record: Record, spec: Any, status: Any, _: Object) -> None:
-    containers = mappings_at(status, "containerStatuses")
-    record.node = intern(text_at(spec, "nodeName"))
-    record.phase = intern(text_at(status, "phase"))
-    ready = restarts = 0
-    for container in containers:
-        ready += container.get("ready") is True
-    for container in containers + mappings_at(status, "initContainerStatuses"):
-        restarts += count_at(container, "restartCount")
-    record.ready = _pair(ready, len(containers) or len(mappings_at(spec, "containers")))
-    record.restarts = restarts
-
-
-def _read_replicated(record: Record, spec: Any, status: Any, _: Object) -> None:
-    record.ready = _pair(count_at(status, "readyReplicas"), count_at(spec, "replicas", default=1))
-
-
-def _read_daemon_set(record: Record, _spec: Any, status: Any, _: Object) -> None:
-    record.ready = count_at(status, "numberReady"), count_at(status, "desiredNumberScheduled")
-
-
-def _read_job(record: Record, spec: Any, status: Any, _: Object) -> None:
-    record.ready = _pair(count_at(status, "succeeded"), count_at(spec, "completions", default=1))
-
-
-def _read_node(record: Record, _spec: Any, status: Any, _: Object) -> None:
-    ready = (entry for entry in mappings_at(status, "conditions") if entry.get("type") == "Ready")
-    record.phase = intern(text_at(next(ready, None), "status"))
-
-
-def _read_endpoint_slice(record: Record, _spec: Any, _status: Any, obj: Object) -> None:
-    endpoints = mappings_at(obj, "endpoints")
-    # The API says to read an absent `ready` as true.
-    ready = sum(value_at(entry, "conditions", "ready") is not False for entry in endpoints)
-    record.ready = _pair(ready, len(endpoints))
-
-
-def _read_crd(record: Record, spec: Any, _status: Any, _: Object) -> None:
-    has_status = any(
-        value_at(version, "subresources", "status") is not None
-        or value_at(version, "schema", "openAPIV3Schema", "properties", "status") is not None
-        or value_at(version, "schema", "openAPIV3Schema", "x-kubernetes-preserve-unknown-fields")
-        for version in mappings_at(spec, "versions")
-    )
-    defined = GroupKind(text_at(spec, "group"), text_at(spec, "names", "kind"))
-    record.phase = str(defined) if has_status else ""
-
-
-_READERS = {
-    kinds.POD: _read_pod,
-    kinds.DEPLOYMENT: _read_replicated,
-    kinds.REPLICA_SET: _read_replicated,
-    kinds.STATEFUL_SET: _read_replicated,
-    kinds.DAEMON_SET: _read_daemon_set,
-    kinds.JOB: _read_job,
-    kinds.NODE: _read_node,
-    kinds.ENDPOINT_SLICE: _read_endpoint_slice,
-    kinds.CRD: _read_crd,
-}
+        """The whole object, decompressed."""
+        return self.codec.unpack(self.body)

@@ -1,55 +1,56 @@
-"""Who owns whom in one cluster, and which pods run where."""
+"""Lookups between one cluster's records: by name, by owner, and through the other indexes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
+from fleettui.store import indexes
+from fleettui.store.indexes import IndexKey
 from fleettui.store.kind_store import KindStore
-from fleettui.store.records import Record
+from fleettui.store.records import Owner, Record
 
 DEEPEST_CHAIN = 10  # also what ends a cycle of owners
 
 
 class Relations:
-    def __init__(self, kind_stores: Mapping[GroupKind, KindStore]) -> None:
-        self._shelves = kind_stores
-        # By the owner's kind and name, then by the child's namespace.
-        self._children: dict[tuple[GroupKind, str], dict[str, dict[Record, None]]] = {}
-        self._pods_by_node: dict[str, dict[Record, None]] = {}
+    """A cluster's indexes, for reading. All lookups go through `find` and `indexed`."""
 
-    def link(self, record: Record) -> None:
-        if owner := record.owner:
-            by_namespace = self._children.setdefault((owner.kind, owner.name), {})
-            by_namespace.setdefault(record.namespace, {})[record] = None
-        if record.node:
-            self._pods_by_node.setdefault(record.node, {})[record] = None
-
-    def unlink(self, record: Record) -> None:
-        if owner := record.owner:
-            by_namespace = self._children[owner.kind, owner.name]
-            _discard(by_namespace, record.namespace, record)
-            if not by_namespace:
-                del self._children[owner.kind, owner.name]
-        if record.node:
-            _discard(self._pods_by_node, record.node, record)
+    def __init__(
+        self,
+        kind_stores: Mapping[GroupKind, KindStore],
+        index: Mapping[IndexKey, Collection[Record]],
+    ) -> None:
+        self._kind_stores = kind_stores
+        self._index = index
 
     def find(self, kind: GroupKind, namespace: str, name: str) -> Record | None:
-        kind_store = self._shelves.get(kind)
+        kind_store = self._kind_stores.get(kind)
         return kind_store.records.get((namespace, name)) if kind_store else None
 
-    def owner(self, record: Record) -> Record | None:
-        named = record.owner
+    def indexed(self, key: IndexKey) -> Collection[Record]:
+        """The records under a key of `store.indexes`, in no particular order."""
+        return self._index.get(key, ())
+
+    def count(self, key: IndexKey) -> int:
+        """How many records a key has, to choose the cheapest of several lookups."""
+        return len(self._index.get(key, ()))
+
+    def resolve(self, namespace: str, owner: Owner | None) -> Record | None:
+        """The object that an owner reference in this namespace points to."""
         # A node "owns" its static pods, but is no workload.
-        if named is None or named.kind == kinds.NODE:
+        if owner is None or owner.kind == kinds.NODE:
             return None
-        found = self.find(named.kind, record.namespace, named.name)
-        found = found or self.find(named.kind, "", named.name)
-        if found is None or found is record or (named.uid and found.uid not in ("", named.uid)):
-            return None
-        return found
+        found = self.find(owner.kind, namespace, owner.name)
+        if found is None and indexes.may_be_cluster_scoped(owner.kind):
+            found = self.find(owner.kind, "", owner.name)
+        return found if found and _has_uid(found, owner) else None
+
+    def owner(self, record: Record) -> Record | None:
+        found = self.resolve(record.namespace, record.owner)
+        return None if found is record else found
 
     def owners(self, record: Record) -> list[Record]:
-        """Nearest first."""
+        """The chain of owners, nearest first."""
         chain: list[Record] = []
         while len(chain) < DEEPEST_CHAIN and (owner := self.owner(chain[-1] if chain else record)):
             if owner is record or owner in chain:
@@ -58,31 +59,26 @@ class Relations:
         return chain
 
     def children(self, record: Record) -> list[Record]:
-        by_namespace = self._children.get((record.group_kind, record.name))
-        if not by_namespace:
+        if record.group_kind == kinds.NODE:
             return []
-        groups = (
-            [by_namespace.get(record.namespace, {})] if record.namespace else by_namespace.values()
-        )
-        return [child for group in groups for child in group if self.owner(child) is record]
+        found = self.indexed(indexes.by_owner(record.group_kind, record.namespace, record.name))
+        return [c for c in found if c.owner and _has_uid(record, c.owner) and c is not record]
 
     def descendants(self, record: Record) -> Iterator[Record]:
         seen, level = {record}, [record]
         while level:
-            level = [
-                child for parent in level for child in self.children(parent) if child not in seen
-            ]
+            # Pods are most of them, and own nothing that matters to health.
+            parents = (parent for parent in level if parent.group_kind != kinds.POD)
+            level = [c for parent in parents for c in self.children(parent) if c not in seen]
             seen.update(level)
             yield from level
 
     def pods_on(self, node: str) -> list[Record]:
-        return list(self._pods_by_node.get(node, ()))
+        return list(self.indexed(indexes.by_node(node)))
 
     def node_of(self, pod: Record) -> Record | None:
         return self.find(kinds.NODE, "", pod.node) if pod.node else None
 
 
-def _discard(groups: dict[str, dict[Record, None]], key: str, record: Record) -> None:
-    del groups[key][record]
-    if not groups[key]:
-        del groups[key]
+def _has_uid(record: Record, owner: Owner) -> bool:
+    return not owner.uid or record.uid in ("", owner.uid)

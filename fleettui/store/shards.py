@@ -12,6 +12,8 @@ MOST_SHARDS = 1000
 
 
 class Shard(Struct, frozen=True):
+    """One replica's share of the clusters."""
+
     index: int = 0
     count: int = 1
 

@@ -14,6 +14,8 @@ NEW = "new"
 
 
 class Transition(NamedTuple):
+    """One change of an object's status or a cluster's state."""
+
     number: int
     at: float
     key: ObjectKey  # with an empty kind, the cluster's connection
@@ -24,6 +26,8 @@ class Transition(NamedTuple):
 
 
 class Timeline:
+    """The latest transitions of the fleet, and how often each object changed."""
+
     def __init__(self) -> None:
         self._transitions: deque[Transition] = deque()
         self._times: dict[ObjectKey, list[float]] = {}

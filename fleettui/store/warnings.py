@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from fleettui.model.messages import EventMeaning, parse_event
 from fleettui.model.objects import Object, count_at, text_at, value_at
 from fleettui.model.secrets import redact_messages, redacted_start
 from fleettui.model.times import parse_instant
@@ -18,7 +19,9 @@ _TIME_FIELDS = (
 )
 
 
-class Event(Struct, frozen=True):
+class Event(Struct, frozen=True, gc=False):
+    """One Event, with its message parsed where that is a known one."""
+
     subject: tuple[str, str, str]  # kind, namespace and name
     subject_uid: str
     warning: bool
@@ -27,20 +30,26 @@ class Event(Struct, frozen=True):
     count: int
     at: float
     container: str = ""
+    meaning: EventMeaning = None
 
     @classmethod
     def of(cls, event: Object, clock_skew: float = 0.0) -> "Event":
         about = event.get("involvedObject") or event.get("regarding")
         times = (parse_instant(value_at(event, *path)) for path in _TIME_FIELDS)
+        reason = text_at(event, "reason")
+        message = redacted_start(
+            text_at(event, "message") or text_at(event, "note"), _LONGEST_MESSAGE
+        )
         return cls(
             (text_at(about, "kind"), text_at(about, "namespace"), text_at(about, "name")),
             text_at(about, "uid"),
             event.get("type") == "Warning",
-            text_at(event, "reason"),
-            redacted_start(text_at(event, "message") or text_at(event, "note"), _LONGEST_MESSAGE),
+            reason,
+            message,
             count_at(event, "series", "count") or count_at(event, "count") or 1,
             next(filter(None, times), clock_skew) - clock_skew,
             text_at(about, "fieldPath").partition("{")[2].removesuffix("}"),
+            parse_event(reason, message),
         )
 
     def concerns(self, record: Record) -> bool:
@@ -50,24 +59,34 @@ class Event(Struct, frozen=True):
 
 
 class Warnings:
-    """The latest few for each of the objects that most recently had any."""
+    """The latest few warning Events, for each of the objects that most recently had any."""
 
     def __init__(self) -> None:
         self._by_subject: dict[tuple[str, str, str], list[Event]] = {}
 
-    def add(self, event: Event) -> None:
+    def add(self, event: Event, *, extra_room: int = 0) -> list[tuple[str, str, str]]:
+        """Keeps a warning, and returns the subjects whose warnings have changed."""
         if not event.warning:
-            return
+            return []
         events = sorted([event, *self._by_subject.pop(event.subject, ())], key=lambda e: -e.at)
         # One reason covers several messages: a failed pull says why once, then only backs off.
         distinct = {(e.reason, e.container, e.message[:24]): e for e in reversed(events)}
         newest = sorted(distinct.values(), key=lambda e: -e.at)
         self._by_subject[event.subject] = newest[:MOST_REASONS]
-        if len(self._by_subject) > MOST_OBJECTS:
-            del self._by_subject[next(iter(self._by_subject))]
+        changed = [event.subject]
+        # Two at a time, so that the room for an outage is given back after it.
+        while len(self._by_subject) > MOST_OBJECTS + extra_room and len(changed) <= 2:
+            changed.append(next(iter(self._by_subject)))
+            del self._by_subject[changed[-1]]
+        return changed
+
+    def clear(self) -> list[tuple[str, str, str]]:
+        """Forgets every warning, and returns their subjects."""
+        subjects, self._by_subject = list(self._by_subject), {}
+        return subjects
 
     def about(self, record: Record) -> list[Event]:
-        """Newest first."""
+        """An object's warnings, newest first."""
         events = self._by_subject.get((record.kind.kind, record.namespace, record.name), ())
         found = [event for event in events if event.concerns(record)]
         return list(redact_messages(found, record.open())) if found else found

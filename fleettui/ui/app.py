@@ -34,10 +34,14 @@ log = logging.getLogger(__name__)
 
 # The canvas covers everything, and Textual's own styles take a while to parse.
 class _Screen(Screen[None], inherit_bindings=False, inherit_css=False):
+    """The only screen, without Textual's keys and colours."""
+
     DEFAULT_CSS = "_Screen { background: ansi_default; }"
 
 
 class FleetApp(App[None], inherit_bindings=False, inherit_css=False):
+    """The Textual app: passes keys to the controller and paints its lines."""
+
     DEFAULT_CSS = "FleetApp { background: ansi_default; }"
     TITLE = "fleettui"
     ENABLE_COMMAND_PALETTE = False

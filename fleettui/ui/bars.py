@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from fleettui.model.clusters import ConnectionState
+from fleettui.model.problem import Impact
 from fleettui.model.text import counted, printable
 from fleettui.model.times import format_age
 from fleettui.model.verdict import Status
-from fleettui.store.coverage import ConnectionState
 from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line, Span, fit, padded, width_of, with_role
 from fleettui.ui.session import Session
@@ -14,6 +15,12 @@ from fleettui.ui.views import VIEWS
 
 # A piece of the header, and its drop order: on a narrow screen the highest goes first, 0 never.
 _Piece = tuple[int, Line]
+_IMPACTS = {
+    Impact.DOWN: ("down", 1),
+    Impact.UNKNOWN: ("unknown", 4),
+    Impact.IMPAIRED: ("impaired", 4),
+    Impact.AT_RISK: ("at risk", 6),
+}
 
 
 def header(session: Session, width: int, now: float) -> Line:
@@ -34,12 +41,14 @@ def header(session: Session, width: int, now: float) -> Line:
 
 def _clusters(session: Session, now: float) -> Iterator[_Piece]:
     clusters = list(session.fleet.clusters.values())
-    states = Counter(cluster.connection for cluster in clusters)
+    states = Counter(cluster.connection.state for cluster in clusters)
     only = printable(clusters[0].name) if len(clusters) == 1 else ""
     name = fit(only, 24, keep_end=True).rstrip() or counted(len(clusters), "cluster")
     yield 3, [(f" {name}", "strong")]
     if states[ConnectionState.STALE]:
-        since = min(c.connection_since for c in clusters if c.connection is ConnectionState.STALE)
+        since = min(
+            c.connection.since for c in clusters if c.connection.state is ConnectionState.STALE
+        )
         yield (
             0,
             [
@@ -58,10 +67,16 @@ def _clusters(session: Session, now: float) -> Iterator[_Piece]:
 
 
 def _problems(session: Session) -> Iterator[_Piece]:
-    count, unsure = len(session.problems), session.loading or session.muted
+    count, unsure = (
+        len(session.problems),
+        session.loading or session.muted or session.fleet.undiagnosed,
+    )
     if count:
         so_far = " so far" if session.loading else ""
         yield 0, [("  ", ""), (counted(count, "problem") + so_far, "bad")]
+        for impact, (word, drop_order) in _IMPACTS.items():
+            if session.impacts[impact]:
+                yield drop_order, [(f"  {session.impacts[impact]:,} {word}", impact)]
     elif not unsure and session.totals[Status.HEALTHY]:
         yield 0, [("  no problems", "good")]
     if session.muted:

@@ -1,7 +1,6 @@
 """What the copy keys put on the clipboard: a name, a kubectl command or an explanation."""
 
 import shlex
-import time
 
 from fleettui.analysis.explanation.objects import FetchedEvents, explain
 from fleettui.analysis.explanation.text import as_text
@@ -35,13 +34,16 @@ def kubectl_command(session: Session) -> str:
         return ""
     record = focus.record
     cluster = session.fleet.clusters.get(record.cluster)
-    kubeconfig = session.monitor.kubeconfig
+    kubeconfig = session.monitor.source.kubeconfig
     words = ["kubectl"]
     if session.preferences.kubeconfig and kubeconfig:
         words += ["--kubeconfig", str(session.preferences.kubeconfig.absolute())]
     if kubeconfig:
         # Even without such a context: to leave it out would aim the command at another cluster.
-        words += ["--context", cluster.context if cluster and cluster.context else record.cluster]
+        words += [
+            "--context",
+            cluster.info.context if cluster and cluster.info.context else record.cluster,
+        ]
     words += ["-n", record.namespace] if record.namespace else []
     target = f"{str(record.group_kind).lower()}/{record.name}"
     if isinstance(page, LogsPage):
@@ -63,4 +65,4 @@ def summary(session: Session) -> str:
     if not record:
         return ""
     events = FetchedEvents(problem="only warnings are listed")
-    return as_text(explain(session.fleet, record, events, time.time()))
+    return as_text(explain(session.fleet, record, events, session.clock()))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
 from fleettui.model.errors import InputError, did_you_mean
-from fleettui.query.filters import in_cluster
+from fleettui.model.filter_terms import in_cluster
 from fleettui.ui.keys import Action
 from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
@@ -52,8 +52,8 @@ class CommandPrompt:
 
     def _choose_contexts(self, patterns: list[str]) -> None:
         monitor = self._session.monitor
-        if patterns and monitor.kubeconfig:
-            monitor.choose(monitor.kubeconfig.config.choose(patterns, everything=False))
+        if patterns and monitor.source.kubeconfig:
+            monitor.choose(monitor.source.kubeconfig.config.choose(patterns, everything=False))
         else:
             self._session.navigator.open_contexts()
 
@@ -112,7 +112,7 @@ class CommandPrompt:
             )
             return (*names, *VIEWS_BY_NAME, "ctx", "help", "theme", "quit")
         if head.split()[0] in _CONTEXTS:
-            return monitor.kubeconfig.config.contexts if monitor.kubeconfig else ()
+            return monitor.source.kubeconfig.config.contexts if monitor.source.kubeconfig else ()
         of_kind = (
             kind_store
             for kind_store in kind_stores

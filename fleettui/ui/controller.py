@@ -45,7 +45,7 @@ class Controller:
         step = int(time.time() // _AGE_STEP)
         return (
             session.fleet.revision,
-            session.monitor.catching_up,
+            session.monitor.busy,
             session.page,
             mutes.revision,
             step,
@@ -53,23 +53,21 @@ class Controller:
 
     def update(self, *, rows: bool = True) -> None:
         session, mutes = self.session, self.session.preferences.mutes
-        session.monitor.screen_is_managed_only = session.managed_only
-        session.monitor.refresh()
         mutes.refresh()
         if mutes.error != self._mutes_error:
             self._mutes_error = mutes.error
             session.say(mutes.error, "bad")
         session.update()
         if rows:
-            session.page.update(_stepped_time())
+            session.page.update(self._stepped_time())
             self._rendered_state = self._state()
 
     def lines(self, width: int, height: int) -> list[Line]:
         session, self._width = self.session, width
         room = max(1, height - HEADER_LINES - 1)
-        body = session.page.lines(max(20, width), room, _stepped_time())[:room]
+        body = session.page.lines(max(20, width), room, self._stepped_time())[:room]
         return [
-            bars.header(session, width, time.time()),
+            bars.header(session, width, session.clock()),
             bars.tab_bar(session, width),
             *body,
             *[()] * (room - len(body)),
@@ -226,7 +224,7 @@ class Controller:
         raise InputError("mute a problem from the Problems view")
 
     def _do_retry(self) -> None:
-        self.session.monitor.retry()
+        self.session.monitor.source.retry()
         self.session.say("trying failed logins and connections again")
 
     def _do_theme(self) -> None:
@@ -237,6 +235,7 @@ class Controller:
     def _do_help(self) -> None:
         self.session.navigator.open_help()
 
-
-def _stepped_time() -> float:
-    return time.time() // _AGE_STEP * _AGE_STEP
+    def _stepped_time(self) -> float:
+        """Returns the time for ages. Under --now it stands still, and needs no steps."""
+        now = self.session.clock()
+        return now // _AGE_STEP * _AGE_STEP if self.session.clock is time.time else now

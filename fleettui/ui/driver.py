@@ -40,6 +40,8 @@ def ssh_driver(on_input: Callable[[], None]) -> type[LinuxDriver]:
 
 
 class SshDriver(LinuxDriver):
+    """Textual's terminal driver, which also says when input has arrived."""
+
     on_input: Callable[[], None]
 
     def run_input_thread(self) -> None:

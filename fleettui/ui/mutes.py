@@ -12,42 +12,43 @@ import msgspec
 from fleettui.documents.files import read_text
 from fleettui.model.errors import InputError
 from fleettui.model.problem import Problem
+from fleettui.ui.mute import Mute
+from fleettui.ui.mutes_v1 import read_version_1
 
-VERSION = 1
-
-
-class Mute(msgspec.Struct, frozen=True):
-    problem: tuple[str, ...]
-    clusters: tuple[str, ...]
-    until: float
-    reason: str
-
-    def covers(self, problem: Problem) -> bool:
-        """A new cause, or the same one in a further cluster, is news."""
-        return self.problem == problem.identity and set(problem.clusters) <= set(self.clusters)
+VERSION = 2
 
 
 class _Versioned(msgspec.Struct):
+    """What every version of the file has."""
+
     version: int
 
 
 class _File(_Versioned):
+    """The file as it is written now."""
+
     mutes: list[Mute]
 
 
 class Mutes:
+    """The mutes file, which several instances may share."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._mutes: list[Mute] = []
+        self._by_name: dict[str, list[Mute]] = {}  # by the name of their object
         self._stamp: object = None
         self.error = ""
         self.revision = 0
 
     def find(self, problem: Problem, now: float) -> Mute | None:
-        return next((m for m in self._mutes if m.until > now and m.covers(problem)), None)
+        for name in ("", problem.subject.name, problem.culprit.name) if self._by_name else ():
+            for mute in self._by_name.get(name, ()):
+                if mute.until > now and mute.covers(problem):
+                    return mute
+        return None
 
     def add(self, problem: Problem, until: float, reason: str, now: float) -> None:
-        mute = Mute(problem.identity, problem.clusters, until, reason)
+        mute = Mute.of(problem, until, reason)
         self._change(lambda mutes: [*(m for m in mutes if not m.covers(problem)), mute], now)
 
     def remove(self, problem: Problem, now: float) -> None:
@@ -64,17 +65,23 @@ class Mutes:
             self._stamp = stamp
             self.revision += 1
             try:
-                self._mutes, self.error = self._read(), ""
+                mutes, self.error = self._read(), ""
             except InputError as error:
-                self._mutes, self.error = [], str(error)
+                mutes, self.error = [], str(error)
+            self._by_name = {}
+            for mute in mutes:
+                self._by_name.setdefault(mute.name, []).append(mute)
 
     def _read(self) -> list[Mute]:
         text = read_text(self._path) if os.path.lexists(self._path) else ""
         if not text.strip():
             return []
         try:
-            if msgspec.json.decode(text, type=_Versioned).version > VERSION:
+            version = msgspec.json.decode(text, type=_Versioned).version
+            if version > VERSION:
                 raise InputError(f"a newer fleettui wrote {self._path}: upgrade to use mutes")
+            if version < VERSION:
+                return read_version_1(text)
             return msgspec.json.decode(text, type=_File).mutes
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(f"mutes are damaged: mend or delete {self._path} ({error})") from None

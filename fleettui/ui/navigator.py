@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from fleettui.analysis.applications.status import ApplicationStatus
 from fleettui.model.problem import Problem
+from fleettui.store.applications import ApplicationStatus
 from fleettui.store.node_groups import NodeGroup
 from fleettui.store.records import Record
 from fleettui.ui.page import Focus

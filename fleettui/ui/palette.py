@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from rich.style import Style
 
 _STATUS_ROLES = {
+    "Down": "bad",
+    "Impaired": "trouble",
+    "AtRisk": "calm",
     "Degraded": "bad",
     "Missing": "bad",
     "Unreachable": "bad",

@@ -1,14 +1,15 @@
 """The implementation of `Navigator`, which builds pages and puts them on the session's stack."""
 
-import time
-
-from fleettui.analysis.applications.status import ApplicationStatus, standings_of
-from fleettui.analysis.diagnosis.causes import diagnose
 from fleettui.analysis.diagnosis.links import dependencies
-from fleettui.analysis.node_groups.problems import group_behind
+from fleettui.analysis.explanation.tree import Chain
 from fleettui.model import kinds
 from fleettui.model.errors import InputError
+from fleettui.model.objects import ObjectKey
 from fleettui.model.problem import Problem
+from fleettui.model.reasons import Reason
+from fleettui.query.applications import application_statuses
+from fleettui.query.node_groups import node_groups
+from fleettui.store.applications import ApplicationStatus
 from fleettui.store.fleet import Fleet
 from fleettui.store.node_groups import NodeGroup
 from fleettui.store.records import Record
@@ -59,10 +60,11 @@ class Router(Navigator):
 
     def open_problem(self, problem: Problem) -> None:
         fleet = self._session.fleet
-        if group := group_behind(fleet, problem, time.time()):
+        record = fleet.find(problem.focus) if problem.focus else None
+        if group := _node_group_of(fleet, problem):
             self.open_node_group(group)
-        elif problem.records:
-            self.open_describe(problem.records[0])
+        elif record:
+            self.open_describe(record)
         elif application := _application_of(fleet, problem):
             self.open_application(application)
         elif problem.clusters:
@@ -96,7 +98,7 @@ class Router(Navigator):
         self._session.push(TextPage(self._session, title=title, text=text, caption=caption))
 
     def open_contexts(self) -> None:
-        if (kubeconfig := self._session.monitor.kubeconfig) is None:
+        if (kubeconfig := self._session.monitor.source.kubeconfig) is None:
             raise InputError("there are no contexts to choose from when reading files")
         self._session.push(ContextsPage(self._session, kubeconfig.config))
 
@@ -104,11 +106,21 @@ class Router(Navigator):
         self._session.push(HelpPage(self._session))
 
 
+def _node_group_of(fleet: Fleet, problem: Problem) -> NodeGroup | None:
+    """Returns the group whose nodes explain a problem. A mistake in a check is not theirs."""
+    if problem.reason not in (Reason.REMEDIATION_BLOCKED, Reason.REMEDIATION_FAILED):
+        return None
+    for group in node_groups(fleet):
+        keys = ObjectKey(group.cluster, *group.subject), group.check and group.check.key
+        if problem.culprit in keys:
+            return group
+    return None
+
+
 def _application_of(fleet: Fleet, problem: Problem) -> ApplicationStatus | None:
     """Returns the profile on a cluster that a problem is about, if it is about one."""
-    topic, *_, name = problem.subject
-    profile = fleet.profiles.get(name) if topic == "profile" else None
-    found = standings_of(fleet, profile, time.time()) if profile else ()
+    names = {g.name for g in fleet.application_groups.values() if g.key == problem.culprit}
+    found = (each for each in application_statuses(fleet) if each.name in names)
     return next((each for each in found if each.cluster in problem.clusters), None)
 
 
@@ -119,10 +131,10 @@ def _pod_for_logs(fleet: Fleet, focus: Focus) -> Focus:
     if record.group_kind == kinds.POD and record.body:
         return focus
     if cluster and record.group_kind != kinds.NODE:
-        chain = diagnose(cluster, record, record.judged_at).chain
+        chain = Chain.of(fleet, record, fleet.cause_of(record)).records
         near = [
             each
-            for start in (record, *dependencies(cluster, record))
+            for start in (record, *dependencies(cluster.relations, record))
             for each in (start, *cluster.relations.descendants(start))
         ]
         for pod in (

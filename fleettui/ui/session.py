@@ -3,12 +3,13 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Coroutine
+from operator import attrgetter
 from typing import Any, Protocol
 
-from fleettui.analysis.problems import find_problems
-from fleettui.model.problem import Problem
+from fleettui.model.problem import Impact, Problem, Subject
 from fleettui.model.verdict import Status
 from fleettui.monitor.monitor import Monitor
+from fleettui.query.problems import problems_of
 from fleettui.ui.navigator import Navigator
 from fleettui.ui.page import Page
 from fleettui.ui.preferences import Preferences
@@ -40,6 +41,9 @@ class Session:
     def __init__(self, monitor: Monitor, preferences: Preferences, terminal: Terminal) -> None:
         self.monitor = monitor
         self.fleet = monitor.fleet
+        self.clock = (
+            monitor.clock
+        )  # the fleet's time, which --now can fix; mutes go by the real one
         self.preferences = preferences
         self.terminal = terminal
         self.managed_only = monitor.fleet.managed_only
@@ -50,7 +54,9 @@ class Session:
         self.totals: Counter[Status] = Counter()
         self.problems: list[Problem] = []
         self.muted: list[Problem] = []
-        self._known_problems: set[tuple[tuple[str, ...], str]] = set()
+        self.impacts: Counter[Impact] = Counter()  # of the problems that are not muted
+        self._known_problems: set[tuple[Subject, str]] = set()
+        self._listed_from: object = None
         self._synced_clusters: set[str] = set()
 
     @property
@@ -78,9 +84,17 @@ class Session:
         self.was_loading, self.loading = self.loading, self.monitor.busy
         now, mutes = time.time(), self.preferences.mutes
         self.totals = self.fleet.totals(managed_only=self.managed_only)
-        self.problems, self.muted = [], []
-        for problem in find_problems(self.fleet, now, managed_only=self.managed_only):
-            (self.muted if mutes.find(problem, now) else self.problems).append(problem)
+        inputs = (
+            self.fleet.problems,
+            self.managed_only,
+            mutes.revision,
+            now // 1 if self.muted else 0,
+        )
+        if inputs != self._listed_from:
+            self._listed_from, self.problems, self.muted = inputs, [], []
+            for problem in problems_of(self.fleet, managed_only=self.managed_only):
+                (self.muted if mutes.find(problem, now) else self.problems).append(problem)
+            self.impacts = Counter(map(attrgetter("impact"), self.problems))
         if self.preferences.bell and self._has_new_problems():
             self.terminal.bell()
 
@@ -96,6 +110,6 @@ class Session:
         )
         self._known_problems = current
         self._synced_clusters = {
-            name for name, c in self.fleet.clusters.items() if c.baseline_taken
+            name for name, c in self.fleet.clusters.items() if c.diagnosis.complete
         } | {""}
         return news

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fleettui.documents.aliases import VALIDATION_ALIASES
-
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -23,7 +21,7 @@ class Options:
     kubernetes_version: str = "master"
     crds: tuple[Path, ...] = ()
     # Other API versions under which a GlobalHealthValidation is checked as ours.
-    validation_aliases: tuple[str, ...] = VALIDATION_ALIASES
+    validation_aliases: tuple[str, ...] = ()
     cache: Path | None = None
     insecure_skip_tls_verify: bool = False
 

@@ -57,7 +57,7 @@ async def test_a_stalled_watch_is_reopened_and_counted(server, namespace, gatewa
         gateway.stall_watches()
         server.set_status(objects.pod("web", namespace), objects.crashing())
         await view.shows(web="Degraded")
-        assert view.cluster.watch_restarts >= 1
+        assert view.cluster.connection.watch_restarts >= 1
         assert len(gateway.asked("list", "pods")) == 1
 
 
@@ -201,7 +201,7 @@ async def test_kinds_that_hang_are_named_and_hold_up_no_others(namespace, gatewa
     gateway.hang = lambda asked: asked.plural in hanging
     async with watching(kubeconfig, namespace, kinds=(), slow_answer=1.0) as view:
         await view.becomes("Partial", "Pod", "Job", "no answer in 1 s")
-        await view.until(lambda: len(view.cluster.coverage.gaps()) == len(hanging))
+        await view.until(lambda: len(view.cluster.coverage.gaps) == len(hanging))
         starts = sorted(each.at for each in gateway.requests if each.plural in hanging)
         assert starts[LISTS_PER_CLUSTER] - starts[0] >= 0.5
         gateway.heal()

@@ -199,7 +199,7 @@ async def test_rotated_files_are_used_without_breaking_requests_in_flight(
         (tmp_path / "token").write_text(TOKENS["admin"])
         for view in views.values():
             await view.shows(web="Healthy")
-        client = view.monitor.client("certificate")
+        client = view.monitor.source.client("certificate")
         path = f"/api/v1/namespaces/{namespace}/pods"
         async with client.open(path, {"watch": "true"}, silence=30) as in_flight:
             assert b"web" in await in_flight.content.readline()
@@ -208,7 +208,7 @@ async def test_rotated_files_are_used_without_breaking_requests_in_flight(
             server.apply(objects.pod("next", namespace))
             assert b"next" in await in_flight.content.readline()
         await views["certificate"].shows(web="Healthy", next="Healthy")
-        assert views["certificate"].cluster.watch_restarts == 0
+        assert views["certificate"].cluster.connection.watch_restarts == 0
 
 
 async def test_a_rewritten_kubeconfig_is_picked_up(server, west, namespace, tmp_path):
@@ -219,8 +219,8 @@ async def test_a_rewritten_kubeconfig_is_picked_up(server, west, namespace, tmp_
         write(path, {"one": (server.cluster_entry(), ADMIN)})
         await view.shows(web="Healthy")
         path.write_text("clusters: [{name: half")
-        view.monitor.kubeconfig.refresh()
-        assert view.monitor.kubeconfig.config.server("one") == server.url
+        view.monitor.source.kubeconfig.refresh()
+        assert view.monitor.source.kubeconfig.config.server("one") == server.url
         write(path, {"one": (west.cluster_entry(), ADMIN)})
         await view.shows(other="Healthy")
         await view.becomes("Live")

@@ -90,7 +90,7 @@ async def test_a_token_that_the_server_stops_taking_is_renewed_however_slowly(
     async with watching(kubeconfig, namespace, probe_timeout=1.5) as view:
         await view.becomes("Live")
         await view.until(lambda: gateway.watching("pods"))
-        since = view.cluster.connection_since
+        since = view.cluster.connection.since
         accept_only(gateway, "token-2")
         await view.until(lambda: len(plugin.runs) == 2)
         await probes(gateway, 18)
@@ -98,7 +98,7 @@ async def test_a_token_that_the_server_stops_taking_is_renewed_however_slowly(
         await view.shows(web="Healthy", next="Healthy")
         plugin.signal("go")
         await view.until(lambda: ADMIN in gateway.requests[-1].headers["Authorization"])
-        assert (view.state, view.cluster.connection_since) == ("Live", since)
+        assert (view.state, view.cluster.connection.since) == ("Live", since)
     assert len(plugin.runs) == 2
 
 

@@ -7,7 +7,6 @@ import time
 
 from fleettui.analysis.explanation.objects import FetchedEvents, explain
 from fleettui.analysis.explanation.text import as_text
-from fleettui.analysis.problems import cluster_problems
 from fleettui.demo.server import SimulatedFleet
 from fleettui.documents.writing import to_yaml
 from fleettui.outputs.tables import fleet_tables
@@ -133,10 +132,10 @@ async def test_null_and_wrongly_typed_fields_crash_nothing(server, namespace, ga
     gateway.rewrite = rewrite
     async with watching(kubeconfig, namespace, kinds=()) as view:
         await view.becomes("Live")
-        view.monitor.refresh()
+        await view.monitor.synced()
         fleet, now = view.monitor.fleet, time.time()
         assert set(view.statuses()) == names
-        assert cluster_problems(fleet, view.cluster, now)
+        assert fleet.problems
         assert pod["metadata"]["name"] in fleet_tables(fleet, now)
         for record in view.cluster.judged():
             assert record.name in as_text(explain(fleet, record, FetchedEvents(), now))
@@ -151,5 +150,5 @@ async def test_of_too_many_events_the_newest_are_kept(server, namespace, monkeyp
     async with watching(server.kubeconfig, namespace) as view:
         await view.shows(web="Healthy")
         [record] = view.cluster.judged()
-        events = await fetch_events(view.cluster, view.monitor.client(server.name), record)
+        events = await fetch_events(view.cluster, view.monitor.source.client(server.name), record)
     assert [event.reason for event in events] == ["c", "b"]

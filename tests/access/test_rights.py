@@ -105,7 +105,7 @@ async def test_retry_asks_for_a_forbidden_kind_at_once(namespace, gateway, kubec
     async with watching(kubeconfig, namespace, forbidden_retry=300.0) as view:
         await view.becomes("Unreachable")
         gateway.heal()
-        view.monitor.retry()
+        view.monitor.source.retry()
         await view.shows(web="Healthy")
 
 

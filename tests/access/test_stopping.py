@@ -3,13 +3,11 @@
 import asyncio
 
 from fleettui.demo.server import SimulatedFleet
-from fleettui.engine.library import RuleLibrary
 from fleettui.kube.errors import ApiError
 from fleettui.kube.kubeconfig import Kubeconfig, KubeconfigFiles
-from fleettui.monitor.monitor import Monitor
-from fleettui.sources import connection as link
+from fleettui.sources import connection
 from fleettui.sources.settings import Settings
-from fleettui.store.fleet import Fleet
+from tests.support.monitoring import live_monitor
 
 
 async def test_a_failure_that_meets_the_cancellation_does_not_outlive_it(monkeypatch):
@@ -26,11 +24,11 @@ async def test_a_failure_that_meets_the_cancellation_does_not_outlive_it(monkeyp
             raise
 
     # No server can be made to fail at exactly that moment.
-    monkeypatch.setattr(link, "discover", fail_on_the_way_out)
+    monkeypatch.setattr(connection, "discover", fail_on_the_way_out)
     with SimulatedFleet() as fleet:
         fleet.add_cluster("eu")
         kubeconfig = KubeconfigFiles(Kubeconfig([(None, fleet.kubeconfig())]))
-        monitor = Monitor(Fleet(), RuleLibrary(), Settings(contexts=("eu",)), kubeconfig)
+        monitor = live_monitor(kubeconfig, Settings(contexts=("eu",)))
         running = asyncio.create_task(monitor.run())
         await asked.wait()
         running.cancel()

@@ -5,12 +5,10 @@ import sys
 
 from msgspec.structs import replace
 
-from fleettui.engine.library import RuleLibrary
 from fleettui.kube.kubeconfig import KubeconfigFiles
 from fleettui.kube.timing import Timing
-from fleettui.monitor.monitor import Monitor
 from fleettui.sources.settings import Scope, Settings
-from fleettui.store.fleet import Fleet
+from tests.support.monitoring import live_monitor
 from tests.support.waiting import eventually
 
 QUICK = Timing(
@@ -32,11 +30,11 @@ class View:
 
     @property
     def state(self):
-        return str(self.cluster.connection)
+        return str(self.cluster.connection.state)
 
     @property
     def message(self):
-        return self.cluster.connection_message
+        return self.cluster.connection.message
 
     def statuses(self, kind="Pod"):
         return {r.name: str(r.status) for r in self.cluster.judged() if r.kind.kind == kind}
@@ -67,7 +65,7 @@ async def watching_all(kubeconfig, namespace=None, kinds=("pod",), clusters=None
         interactive=True,
         timing=replace(QUICK, **timing),
     )
-    async with Monitor(Fleet(), RuleLibrary(()), settings, files).running() as monitor:
+    async with live_monitor(files, settings).running() as monitor:
         yield {name: View(monitor, name) for name in settings.contexts}
 
 

@@ -21,17 +21,15 @@ import psutil
 from fleettui.cli import loop
 from fleettui.cli.logs import start_logging
 from fleettui.demo.server import SimulatedFleet
-from fleettui.engine.library import RuleLibrary
 from fleettui.kube.kubeconfig import Kubeconfig, KubeconfigFiles
 from fleettui.model import kinds
+from fleettui.model.clusters import ConnectionState
 from fleettui.model.objects import ObjectKey
-from fleettui.monitor.monitor import Monitor
 from fleettui.sources.settings import Settings
-from fleettui.store.coverage import ConnectionState
-from fleettui.store.fleet import Fleet
 from fleettui.store.timeline import MOST_TRANSITIONS
 from fleettui.store.warnings import MOST_OBJECTS
 from tests.support import objects
+from tests.support.monitoring import live_monitor
 from tests.support.waiting import eventually
 
 CLUSTERS = 3
@@ -135,7 +133,7 @@ def fill(timeline):
 async def soak(pipe, seconds):
     config = Kubeconfig([(None, pipe.recv())])
     settings = Settings(contexts=tuple(config.contexts))
-    monitor = Monitor(Fleet(), RuleLibrary(()), settings, KubeconfigFiles(config))
+    monitor = live_monitor(KubeconfigFiles(config), settings)
     fill(monitor.fleet.timeline)
     clusters, process, samples = monitor.fleet.clusters.values(), psutil.Process(), []
     every = max(1, seconds // 20)
@@ -155,7 +153,9 @@ async def soak(pipe, seconds):
 
         def matches(cluster):
             names = {record.name for record in cluster.records_of(kinds.POD)}
-            return cluster.connection is ConnectionState.LIVE and names == expected[cluster.name]
+            return (
+                cluster.connection.state is ConnectionState.LIVE and names == expected[cluster.name]
+            )
 
         await eventually(lambda: all(map(matches, clusters)), 90, lambda: "the store is wrong")
         print("the store ends equal to the clusters")

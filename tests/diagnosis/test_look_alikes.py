@@ -1,16 +1,13 @@
 """Situations that resemble a known cause, or hide one."""
 
 import json
-import time
 
 import pytest
 
-from fleettui.analysis.problems import find_problems
-from fleettui.engine.library import RuleLibrary
-from fleettui.monitor.monitor import Monitor
+from fleettui.sources.files import FileSource
 from fleettui.sources.settings import Settings
-from fleettui.store.fleet import Fleet
 from tests.support import objects, staging
+from tests.support.monitoring import monitor_over
 from tests.support.objects import ago, condition, crashing, running, warning
 from tests.support.staging import aged, owned_by, resource, workload
 
@@ -22,10 +19,8 @@ def rows(tmp_path):
     def look(*groups):
         dump = tmp_path / "dump.json"
         dump.write_text(json.dumps([obj for group in groups for obj in group]))
-        fleet = Fleet()
-        Monitor(fleet, RuleLibrary(), Settings(files=(dump,)), None)
-        found = find_problems(fleet, time.time())
-        return sorted((problem.what, problem.why.partition(": ")[0]) for problem in found)
+        found = monitor_over(FileSource([dump], Settings())).fleet.problems
+        return sorted((problem.title, problem.summary.partition(": ")[0]) for problem in found)
 
     return look
 

@@ -136,7 +136,8 @@ def test_reports_show_the_problems_that_the_exporter_sees(hub, tmp_path):
     with Terminal(*reading, size=(160, 45)) as screen:
         screen.sees_row("node worker", "3 pods in doubt", timeout=PATIENCE)
         screen.sees_row("Stale", "cluster old", " 3d ", "refused")
-        screen.sees("2 problems", "Progressing 1")
+        screen.sees_row("AtRisk", "node group ungrouped")
+        screen.sees("3 problems", "Progressing 1")
 
 
 def test_the_tui_follows_reports_and_visits_a_cluster_only_for_a_drill_down(hub, east, tmp_path):

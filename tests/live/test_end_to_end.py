@@ -35,7 +35,7 @@ def test_a_deployment_breaks_and_heals_on_screen_in_the_report_and_in_metrics(ea
         assert reported() == {"east": "Healthy", "west": "Healthy"}
 
         objects.set_pods(west, web, objects.crashing(exit_code=3))
-        screen.sees_row("Degraded", f"deploy {namespace}/web", "west", "crash-loops")
+        screen.sees_row("Down", f"deploy {namespace}/web", "west", "crash-loops")
         screen.until(lambda: counted("west", "Degraded") == [1])
         assert counted("east", "Healthy") == [1]
         assert own_series() == [1]

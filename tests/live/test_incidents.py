@@ -27,7 +27,9 @@ def test_one_bad_image_in_two_clusters_is_one_row(east, west, tmp_path):
     kubeconfig = write_kubeconfig(tmp_path / "kubeconfig", east, west)
     options = ["--kubeconfig", kubeconfig, "--all-contexts", "-n", namespace]
     with Terminal(*options) as screen:
-        screen.sees_row("Degraded deploy shop/checkout east +1", "image checkout:1.43 not found")
+        screen.sees_row(
+            "Impaired deploy shop/checkout east +1 4/4", "image checkout:1.43 not found"
+        )
         screen.settles_on("1 problem ")
         screen.press("enter")
         screen.until(lambda: "container app ErrImagePull" in screen.selected)
@@ -55,7 +57,7 @@ def test_pods_on_a_dead_node_fold_into_it(own):
     with Terminal("--kubeconfig", own.kubeconfig) as screen:
         screen.sees("No problems")
         own.apply(objects.node("worker-3", "Unknown", since=120))
-        screen.sees_row("Degraded node worker-3 own", "kubelet silent, 4 pods in")
+        screen.sees_row("Impaired node worker-3 own", "kubelet silent, 4 pods in")
         screen.sees("1 problem ", "Unknown 4")
         screen.press("enter")
         screen.sees("Ready=Unknown", "Unknown Running is doubtful")
@@ -77,6 +79,6 @@ def test_a_failing_kyverno_policy_is_on_the_first_screen(own):
         }
     )
     with Terminal("--kubeconfig", own.kubeconfig) as screen:
-        screen.sees_row("Degraded vpol verify-images own 10m no webhook")
+        screen.sees_row("Impaired vpol verify-images own 10m no webhook")
         screen.press("enter")
         screen.sees("WebhookConfigured=False for 10m, Failed: no webhook")

@@ -1,11 +1,10 @@
 """When Sveltos' "Provisioned" can be believed, and what it is taken to cover."""
 
 import copy
-import time
 
 import pytest
 
-from fleettui.analysis.applications.status import standings
+from fleettui.query.applications import application_statuses
 from tests.management.shop import OF_RELEASE, RELEASES, SETTINGS, assert_ends, shop, web
 from tests.support.gating import monitor_of
 from tests.support.sveltos import CONFIG, Rollout, configuration, provisioned, resource
@@ -101,5 +100,5 @@ async def test_a_row_says_when_the_bookkeeping_cannot_be_read(world, plural, kin
     with monitor_of(world.kubeconfig) as monitor:
         async with monitor.running():
             assert await monitor.until_idle(30)
-            [row] = standings(monitor.fleet, time.time())
-    assert (row.state, row.health, row.found.note) == (state, "Unknown", f"hub: forbidden: {kind}")
+            [row] = application_statuses(monitor.fleet)
+    assert (row.state, row.health, row.note) == (state, "Unknown", f"hub: forbidden: {kind}")

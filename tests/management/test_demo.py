@@ -4,7 +4,7 @@ from tests.support.terminal import Terminal
 
 
 def test_a_failed_profile_is_one_problem_and_profiles_show_their_real_health():
-    with Terminal("--demo", size=(160, 45)) as tui:
+    with Terminal("--demo", size=(180, 45)) as tui:
         tui.sees_row("Degraded", "profile kyverno", "dev", "holds up policies", timeout=60)
         tui.sees_row("Degraded", "deploy shop/checkout")
         assert "clustersummary" not in tui.text

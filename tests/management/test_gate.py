@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from fleettui.analysis.gate import GateRequest
-from fleettui.cli.gating import wait_at_gate
+from fleettui.analysis.gate.request import GateRequest
+from fleettui.cli.gate import wait_at_gate
 from fleettui.kube.timing import Timing
 from fleettui.model.errors import InputError
 from tests.management.shop import OF_RELEASE, SETTINGS, assert_ends, shop, web
@@ -205,11 +205,11 @@ async def test_a_server_that_has_just_gone_silent_does_not_pass(healthy, capsys)
     with monitor_of(healthy.kubeconfig) as monitor:
         waiting = asyncio.create_task(wait_at_gate(monitor, GateRequest("shop"), 60, 0))
         await eventually(lambda: "is Provisioning" in capsys.readouterr().err)
-        monitor.client("edge").timing = Timing(probe_timeout=0.5)
+        monitor.source.client("edge").timing = Timing(probe_timeout=0.5)
         healthy.edge.outage("freeze")
         healthy.record(shop().summary())
         await eventually(lambda: waiting.done() or monitor.fleet.clusters["edge"].connection.lost)
         assert not waiting.done()
-        monitor.client("edge").timing = Timing()
+        monitor.source.client("edge").timing = Timing()
         healthy.edge.outage(None)
         assert await waiting == 0

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from fleettui.analysis.gate import GateRequest
-from fleettui.cli.gating import wait_at_gate
+from fleettui.analysis.gate.request import GateRequest
+from fleettui.cli.gate import wait_at_gate
 from tests.management.conftest import definition
 from tests.management.shop import OF_RELEASE, RELEASES, SETTINGS, assert_ends, shop, web
 from tests.support.gating import monitor_of

@@ -1,12 +1,10 @@
 """Profiles beside real health, and the export of global rules, on simulated clusters."""
 
-import time
-
 import pytest
 import yaml
 
-from fleettui.analysis.applications.status import standings
-from fleettui.analysis.problems import find_problems
+from fleettui.query.applications import application_statuses
+from fleettui.query.problems import problems_of
 from tests.management.shop import shop, web
 from tests.support import objects
 from tests.support.command import entry, fleettui, report
@@ -50,7 +48,7 @@ async def test_a_profiles_health_follows_its_objects_and_its_cluster(world):
 
         async def becomes(health):
             def seen():
-                return [each.health for each in standings(monitor.fleet, time.time())]
+                return [each.health for each in application_statuses(monitor.fleet)]
 
             await eventually(lambda: seen() == [health], explain=seen)
 
@@ -73,12 +71,13 @@ async def test_one_failure_is_one_problem_however_many_clusters_and_profiles_it_
         apps = Rollout("apps", cluster, resources=[], dependsOn=["base"])
         failed = base.summary("Failed", failureMessage="no such chart")
         world.record(base.profile(), failed, apps.profile(), apps.summary(None))
-    with monitor_of(world.kubeconfig) as monitor:
+    with monitor_of(world.kubeconfig, stuck_after="1ms") as monitor:
         async with monitor.running():
             assert await monitor.until_idle(30)
-            [problem] = find_problems(monitor.fleet, time.time() + 3600, managed_only=True)
-    assert (problem.what, sorted(problem.clusters)) == ("profile base", ["edge", "hub"])
-    assert problem.why.endswith("no such chart; holds up apps")
+            await monitor.synced()
+            [problem] = problems_of(monitor.fleet, managed_only=True)
+    assert (problem.title, sorted(problem.clusters)) == ("profile base", ["edge", "hub"])
+    assert problem.summary.endswith("no such chart; holds up apps")
 
 
 def test_an_export_keeps_the_profiles_checks_and_warns_of_differences(world):
@@ -140,14 +139,14 @@ async def test_what_is_wrong_for_want_of_an_object_is_a_problem_too(world):
     with monitor_of(world.kubeconfig) as monitor:
         async with monitor.running():
             assert await monitor.until_idle(30)
-            problems = find_problems(monitor.fleet, time.time())
-    assert [(each.status, each.what, each.why) for each in problems] == [
-        ("Degraded", "profile shop", "check web: no Deployment matches"),
+            problems = monitor.fleet.problems
+    assert [(each.status, each.title, each.summary) for each in problems] == [
         ("Unknown", "profile shop", "no object of Helm release shop/web is found"),
+        ("Degraded", "profile shop", "check web: no Deployment matches"),
     ]
     for managed_only, expected in ((False, 1), (True, 3)):
         code, text = await world.gate(managed_only=managed_only)
-        assert (code, all(each.why in text for each in problems)) == (expected, True)
+        assert (code, all(each.summary in text for each in problems)) == (expected, True)
 
 
 def test_enter_on_such_a_problem_opens_the_profile(world):

@@ -262,9 +262,9 @@ async def test_a_secret_is_read_again_after_a_401(shop, hub, east, created):
     with monitor_of(hub.kubeconfig, **options) as monitor:
         async with monitor.running():
             member = await eventually(lambda: monitor.fleet.clusters.get("fleet/east"))
-            await eventually(lambda: member.connection == "Unreachable")
+            await eventually(lambda: member.connection.state == "Unreachable")
             created(holding(TOKENS["admin"]))
-            await eventually(lambda: member.connection == "Live")
+            await eventually(lambda: member.connection.state == "Live")
 
 
 async def test_forbidden_sveltos_kinds_are_named_and_never_pass(shop, hub, east, created, tmp_path):

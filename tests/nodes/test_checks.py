@@ -4,7 +4,7 @@ import pytest
 
 from fleettui.analysis.node_groups.pools import pool_of
 from fleettui.integrations.cozystack.rendering import render
-from fleettui.model.nodes.facts import Facts
+from fleettui.model.nodes.targets import HealthCheckTarget
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import Status
 from tests.nodes.assessing import by_cluster_api, by_medik8s, counts
@@ -225,4 +225,4 @@ def test_cozystacks_names_and_oddities():
     ],
 )
 def test_pools_are_named_by_well_known_labels(labels, pool):
-    assert pool_of(Facts.of(node("n", pool=None, labels=labels))) == pool
+    assert pool_of(HealthCheckTarget.of(node("n", pool=None, labels=labels))) == pool

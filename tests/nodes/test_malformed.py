@@ -9,8 +9,8 @@ from fleettui.analysis.node_groups.policy import NodePolicy
 from fleettui.integrations.cluster_api import machine_health_checks as cluster_api
 from fleettui.integrations.cozystack import rendering as cozystack
 from fleettui.integrations.medik8s import node_health_checks as medik8s
-from fleettui.model.nodes.facts import Facts
 from fleettui.model.nodes.members import State
+from fleettui.model.nodes.targets import HealthCheckTarget
 from tests.nodes import builders as b
 
 JUNK = (None, "", "x", -1, 1.5, 10**30, True, [], [None], ["x"], {}, {"x": []})
@@ -48,11 +48,14 @@ def spoiled(value):
 def test_junk_in_any_field_still_gives_a_consistent_verdict(which):
     for obj in spoiled(SOUND[which]):
         given = SOUND | {which: obj}
-        node, machines = Facts.of(given["node"]), [Facts.of(given["machine"])]
+        node, machines = (
+            HealthCheckTarget.of(given["node"]),
+            [HealthCheckTarget.of(given["machine"])],
+        )
         groups = [
             medik8s.assess(given["nhc"], [node], b.NOW),
             cluster_api.assess(given["mhc"], machines, {"n": node}, given["cluster"], b.NOW),
-            *pools.assess([node], machines, NodePolicy(), b.NOW),
+            *pools.assess([node], [], NodePolicy(), b.NOW),
         ]
         for rendering in cozystack.render(given["cozystack"]):
             cozystack.explain(groups[1], given["mhc"], rendering)

@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from fleettui.demo.server import SimulatedFleet
+from fleettui.model.clusters import ClusterIdentity
 from fleettui.outputs.documents import report_name
 from fleettui.outputs.install.texts import crds
-from fleettui.store.cluster import ClusterIdentity
 from tests.support import objects
 from tests.support.command import entry, fleettui, report
 from tests.support.waiting import wait_for

@@ -112,7 +112,9 @@ def test_rules_change_under_a_running_screen(create, options, namespace, tmp_pat
     write(tmp_path / "idle.yaml", validation("idle", kind="Gizmo"))
     script = tmp_path / "example.io/Widget/health.lua"
 
-    with Terminal(*options, "--rules", tmp_path, "--argocd-cm", namespace) as screen:
+    with Terminal(
+        *options, "--rules", tmp_path, "--argocd-cm", namespace, size=(140, 24)
+    ) as screen:
         screen.sees_row("Degraded", "from argo")
         create(argocd_cm(data={SCRIPT_KEY: says("Degraded", "argo again")}))
         screen.sees_row("Degraded", "argo again")

@@ -14,6 +14,9 @@ from tests.support.terminal import Terminal
 
 # Each runs against the cluster and against its dump, and must show that it hid something.
 COMMANDS = [
+    "problems",
+    "problems -o json",
+    "problems -o yaml",
     "report",
     "report -o json",
     "report -o yaml",

@@ -4,10 +4,10 @@ import contextlib
 import io
 from typing import NamedTuple
 
-from fleettui.analysis.gate import GateRequest
+from fleettui.analysis.gate.request import GateRequest
 from fleettui.cli.assembly import assemble
 from fleettui.cli.config import load_config
-from fleettui.cli.gating import wait_at_gate
+from fleettui.cli.gate import wait_at_gate
 
 
 class Outcome(NamedTuple):

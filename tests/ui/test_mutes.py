@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fleettui.model.errors import InputError
-from fleettui.model.problem import Problem
+from fleettui.model.objects import ObjectKey
+from fleettui.model.problem import Problem, ProblemId, Subject
 from fleettui.ui.mutes import Mutes
 from tests.support import objects, staging
 from tests.support.command import entry, report
@@ -17,7 +18,18 @@ from tests.support.terminal import Terminal
 
 
 def problem(name, clusters=("eu",), cause="crash"):
-    return Problem(("apps", "Deployment", "shop", name, cause, ""), "Degraded", name, "", clusters)
+    subject = Subject("apps", "Deployment", "shop", name)
+    return Problem(
+        id=str(ProblemId(cause, subject)),
+        subject=subject,
+        status="Degraded",
+        impact="Down",
+        reason=cause,
+        summary="",
+        title=name,
+        culprit=ObjectKey(clusters[0], *subject),
+        clusters=clusters,
+    )
 
 
 def test_a_mute_reaches_a_second_instance_but_not_reports_or_metrics(fleet, options, home):
@@ -35,22 +47,22 @@ def test_a_mute_reaches_a_second_instance_but_not_reports_or_metrics(fleet, opti
             assert "no problems" not in screen.lines[0]
         assert entry(report(*options)["eu"], "Deployment", "api")["status"] == "Degraded"
         assert values(scrape(port), "fleettui_resource_health", name="api") == [1]
-        assert json.loads((home / "state/fleettui/mutes.json").read_text())["version"] == 1
+        assert json.loads((home / "state/fleettui/mutes.json").read_text())["version"] == 2
 
         second.press("M")
         second.sees("(vendor knows)")
         staging.stock(fleet.clusters["us"], staging.workload("api", objects.crashing()))
-        first.sees_row("Degraded deploy shop/api eu +1")
+        first.sees_row("Down deploy shop/api eu +1")
 
 
 def test_muting_a_partly_readable_cluster_does_not_mute_its_loss(fleet, options):
     fleet.clusters["us"].fail("jobs", 403)
     with Terminal(*options[:2], "--context", "us") as screen:
-        screen.settles_on("Partial cluster us")
+        screen.settles_on("Unknown cluster us", "Partial: ")
         screen.press("m", "7d no rights to jobs", "enter")
         screen.sees("No new problems")
         fleet.clusters["us"].outage("down")
-        screen.sees_row("Stale cluster us")
+        screen.sees_row("Unknown cluster us", "Stale: ")
 
 
 def test_a_mute_covers_one_cause_in_the_same_clusters_until_its_time(tmp_path):
@@ -84,7 +96,7 @@ def test_a_version_1_file_opens(tmp_path):
     assert mutes.find(problem("api"), 100).reason == "known"
 
 
-@pytest.mark.parametrize(("content", "said"), [("{oops", "damaged"), ('{"version": 2}', "newer")])
+@pytest.mark.parametrize(("content", "said"), [("{oops", "damaged"), ('{"version": 3}', "newer")])
 def test_a_file_that_cannot_be_read_is_reported_and_kept(tmp_path, content, said):
     path = tmp_path / "mutes.json"
     path.write_text(content)

@@ -108,7 +108,7 @@ def test_a_cluster_filter_on_problems_picks_the_cluster_that_keys_act_on(fleet, 
     with Terminal(*options) as screen:
         screen.settles_on("deploy shop/api eu +1")
         screen.press("/!cluster:eu", "enter")
-        screen.sees_row("Degraded deploy shop/api us ")
+        screen.sees_row("Down deploy shop/api us ")
         screen.press("enter")
         screen.sees("deploy shop/api @us")
         screen.press("3/node:n1")
@@ -145,7 +145,7 @@ def test_a_stale_cluster_keeps_its_rows_but_none_reads_as_healthy(fleet, options
         screen.settles_on("Healthy 11")
         fleet.clusters["us"].outage("down")
         screen.sees("1 STALE", "Unknown 7 Healthy 4")
-        screen.sees_row("Stale cluster us")
+        screen.sees_row("Unknown cluster us", "Stale: ")
         screen.press("2/cluster:us", "enter")
         screen.sees("/cluster:us 7 of 14", "1 of 7 ")
         assert screen.row("Unknown us deploy shop web", "stale; was Healthy")

@@ -26,7 +26,7 @@ FROM_DEBIAN = "install Debian's package for it"
 def test_no_color_and_ascii(options):
     with Terminal(*options, "--ascii", env={"NO_COLOR": "1"}) as screen:
         screen.settles_on("deploy shop/api")
-        screen.until(lambda: "Degraded deploy shop/api" in screen.selected)
+        screen.until(lambda: "Down deploy shop/api" in screen.selected)
         screen.press("enter")
         screen.sees("Problems > deploy shop/api", "` rs api-7d9")
         assert screen.output.isascii()
@@ -35,7 +35,7 @@ def test_no_color_and_ascii(options):
 
 def test_sixteen_colours_and_a_key_that_is_not_utf8(options):
     with Terminal(*options, env={"TERM": "xterm"}) as screen:
-        screen.until(lambda: "Degraded deploy shop/api" in screen.selected)
+        screen.until(lambda: "Down deploy shop/api" in screen.selected)
         assert COLOUR.search(screen.output)
         assert not MANY_COLOURS.search(screen.output)
         screen.send(b"\xe92")

@@ -1,1 +1,1 @@
-"""What a management cluster says about the fleet: its clusters and its profiles."""
+"""The real health of what deployers have installed."""

@@ -1,1 +1,1 @@
-"""From a symptom to its cause, by evidence alone."""
+"""Checks, which give verdicts from several objects, and explainers, which name causes."""

@@ -1,102 +1,70 @@
 """Follows an object that is not healthy down to what is at fault."""
 
-from fleettui.analysis.diagnosis.cause import Cause, stated_cause
+from fleettui.analysis.diagnosis.explainers import fails_base_check, own_cause
 from fleettui.analysis.diagnosis.links import dependencies, has_own_fault
-from fleettui.analysis.diagnosis.pods import claim_cause, node_cause, pod_cause, stranding_node
+from fleettui.analysis.diagnosis.nodes import stranding_node
+from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
+from fleettui.model.cause import Cause
 from fleettui.model.verdict import PASSING, RANK, Status
-from fleettui.store.cluster import Cluster
 from fleettui.store.records import Record
 from fleettui.store.relations import DEEPEST_CHAIN
 
-# The controller retries a refused pod with a back-off of up to about 17 minutes.
-_REFUSAL_LASTS_SECONDS = 20 * 60
 _DELETION_SECONDS = 120
-_REFUSALS = (
-    ("quota", "quota refuses the pods"),
-    ("podsecurity", "pod security refuses the pods"),
-    ("webhook", "admission refuses the pods"),
-    ("validatingadmissionpolicy", "admission refuses the pods"),
-)
+_ENDS_OF_CHAINS = (kinds.POD, kinds.NODE, kinds.CLAIM)
 
 
-def diagnose(cluster: Cluster, record: Record, now: float) -> Cause:
-    return _diagnose(cluster, record, now, ())
+def diagnose(view: ClusterView, record: Record, above: tuple[Record, ...] = ()) -> Cause | None:
+    """The cause of an object's trouble, or None if it passes. `above` is the way down to it."""
+    if record.verdict is None or record.was(*PASSING):
+        return None
+    if _may_suffer_from_others(record) and len(above) + 1 < DEEPEST_CHAIN:
+        above = (*above, record)
+        below = [other for other in _suspects(view, record) if other not in above]
+        worst = min(below, key=lambda other: _suspicion(view, other), default=None)
+        cause = diagnose(view, worst, above) if worst else None
+        if cause and _says_more(view, cause):
+            return cause.through(record.key)
+    return view.memo(own_cause, record)
 
 
-def _diagnose(cluster: Cluster, record: Record, now: float, above: tuple[Record, ...]) -> Cause:
-    kind, verdict = record.group_kind, record.verdict
-    if verdict is None or verdict.status in PASSING or not record.body or not _is_base(record):
-        return stated_cause(record)
-    if kind == kinds.POD:
-        return pod_cause(cluster, record)
-    if record.deleting or has_own_fault(record):
-        return stated_cause(record)
-    if kind == kinds.NODE:
-        return node_cause(record)
-    if kind == kinds.CLAIM:
-        return claim_cause(cluster, record)
-    above = (*above, record)
-    below = [other for other in _suspects(cluster, record) if other not in above]
-    if below and len(above) < DEEPEST_CHAIN:
-        worst = min(below, key=lambda other: _suspicion(cluster, other))
-        cause = _diagnose(cluster, worst, now, above)
-        # Something that is merely on its way says no more than the object itself does.
-        culprit = cause.culprit
-        held = culprit.deleting and now - (culprit.since or now) > _DELETION_SECONDS
-        if cause.signature or held or not culprit.was(Status.PROGRESSING):
-            return cause.through(record)
-    if refusal := refusal_of(cluster, record, now):
-        return Cause(refusal, (record,), refusal.partition(":")[0])
-    return stated_cause(record)
+def _may_suffer_from_others(record: Record) -> bool:
+    if record.group_kind in _ENDS_OF_CHAINS or record.deleting or not record.body:
+        return False
+    return fails_base_check(record) and not has_own_fault(record)
 
 
-def _is_base(record: Record) -> bool:
-    """Whether the kind's own check objects. If only a team's rule does, that rule is the cause."""
-    if record.derived and not record.derived.profile:
+def _says_more(view: ClusterView, cause: Cause) -> bool:
+    """Whether it adds anything. What is merely on its way says no more than its owner does."""
+    culprit = view.get(cause.subject)
+    if cause.container or not cause.vague or not (culprit and culprit.was(Status.PROGRESSING)):
         return True
-    return any(result.is_base and result.status not in PASSING for result in record.results)
+    return culprit.deleting and view.has_passed((culprit.changed_at or 0) + _DELETION_SECONDS)
 
 
-def _suspects(cluster: Cluster, record: Record) -> list[Record]:
+def _suspects(view: ClusterView, record: Record) -> list[Record]:
     found = [
         other
-        for other in dependencies(cluster, record)
-        if other.verdict and not other.was(*PASSING) and _is_base(other)
+        for other in dependencies(view, record)
+        if other.verdict and not other.was(*PASSING) and fails_base_check(other)
     ]
     if record.group_kind == kinds.CRON_JOB:
         failed = [job for job in found if job.was(Status.DEGRADED)]
-        return sorted(failed, key=lambda job: job.created or 0)[-1:]
-    if record.group_kind in kinds.WORKLOADS and record.group_kind != kinds.JOB:
+        return sorted(failed, key=lambda job: (job.created or 0, job.name))[-1:]
+    if record.group_kind in kinds.REPLICATED:
         # A finished pod has been replaced, and explains nothing about those that run now.
         return [other for other in found if not other.finished]
     return found
 
 
-def _suspicion(cluster: Cluster, record: Record) -> tuple[bool, int, float, str]:
-    """A fault of the object's own comes before a dead node, which has a row to itself."""
+def _suspicion(view: ClusterView, record: Record) -> tuple[bool, int, float, tuple[str, ...]]:
+    """Sorts a fault of the object's own before a dead node, which has a row to itself."""
     rank = RANK[record.verdict.status] if record.verdict else len(RANK)
-    own_fault = record.was(Status.DEGRADED) and not _only_stranded(cluster, record)
-    return not own_fault, rank, -(record.created or 0), record.name
+    own_fault = record.was(Status.DEGRADED) and not _only_stranded(view, record)
+    return not own_fault, rank, -(record.created or 0), record.key
 
 
-def _only_stranded(cluster: Cluster, record: Record) -> bool:
-    pods = [record] if record.group_kind == kinds.POD else cluster.relations.children(record)
+def _only_stranded(view: ClusterView, record: Record) -> bool:
+    pods = [record] if record.group_kind == kinds.POD else view.children(record)
     unhealthy = [pod for pod in pods if not pod.was(*PASSING)]
-    return bool(unhealthy) and all(stranding_node(cluster, pod) for pod in unhealthy)
-
-
-def refusal_of(cluster: Cluster, workload: Record, now: float) -> str:
-    """Why a controller cannot create pods. Only ReplicaSets say so in their status."""
-    if workload.group_kind not in (kinds.STATEFUL_SET, kinds.DAEMON_SET, kinds.JOB):
-        return ""
-    refused = (e for e in cluster.warnings.about(workload) if e.reason == "FailedCreate")
-    event = next(refused, None)
-    if event is None or (now - event.at > _REFUSAL_LASTS_SECONDS and not cluster.from_files):
-        return ""
-    pods = [pod for pod in cluster.relations.children(workload) if pod.group_kind == kinds.POD]
-    got_through = any((pod.created or 0) > event.at for pod in pods)
-    if got_through or (workload.ready and len(pods) >= workload.ready[1]):
-        return ""
-    known = (headline for word, headline in _REFUSALS if word in event.message.lower())
-    return f"{next(known, 'cannot create pods')}: {event.message}"
+    return bool(unhealthy) and all(stranding_node(view, pod) for pod in unhealthy)

@@ -12,10 +12,17 @@ _STOPPED_CODES = (0, 137, 143)
 
 
 class Container(Struct, frozen=True):
+    """One container of a pod, with its entry in the pod's status."""
+
     name: str
     init: bool
     image: str
     status: Object
+    spec: Object
+
+    @property
+    def label(self) -> str:
+        return f"init container {self.name}" if self.init else f"container {self.name}"
 
     @property
     def ready(self) -> bool:
@@ -34,34 +41,50 @@ class Container(Struct, frozen=True):
         return text_at(self.status, "state", "waiting", "reason")
 
     @property
+    def waiting_message(self) -> str:
+        return text_at(self.status, "state", "waiting", "message")
+
+    @property
     def never_started(self) -> bool:
         return not (self.running or self.last_run) and self.waiting_for in _STARTING
 
     @property
     def last_run(self) -> object:
-        """The latest one to have ended."""
-        return self._ended or value_at(self.status, "lastState", "terminated")
+        """The latest run to have ended."""
+        return self.ended or value_at(self.status, "lastState", "terminated")
 
     @property
-    def _ended(self) -> object:
+    def ended(self) -> object:
         return value_at(self.status, "state", "terminated")
 
     @property
+    def last_run_failed(self) -> bool:
+        return count_at(self.last_run, "exitCode") != 0 or self.out_of_memory
+
+    @property
+    def out_of_memory(self) -> bool:
+        return text_at(self.last_run, "reason") == "OOMKilled"
+
+    @property
+    def finished_at(self) -> float | None:
+        return parse_instant(text_at(self.last_run, "finishedAt"))
+
+    @property
     def at_fault(self) -> bool:
-        if self._ended is not None:
-            return count_at(self._ended, "exitCode") != 0
+        if self.ended is not None:
+            return count_at(self.ended, "exitCode") != 0
         return not self.ready if self.running else self.waiting_for not in _STARTING
 
     @property
     def was_stopped(self) -> bool:
-        """Rather than having crashed, or run out of memory."""
+        """Whether the kubelet ended its last run, rather than a crash or a lack of memory."""
         run = self.last_run
         stopped = count_at(run, "exitCode", default=1) in _STOPPED_CODES
         return stopped and text_at(run, "reason") != "OOMKilled"
 
     @property
     def crash_loops(self) -> bool:
-        """Then the run that failed is the previous one."""
+        """Whether it waits to be restarted, so that the run that failed is the previous one."""
         return self.restarts > 0 and self.waiting_for == "CrashLoopBackOff"
 
     def started_at(self, *, last_run: bool) -> float:
@@ -70,9 +93,9 @@ class Container(Struct, frozen=True):
 
     @property
     def state(self) -> str:
-        """For people."""
-        if self._ended is not None:
-            state = _ending(self._ended)
+        """Its state and its restarts, in words."""
+        if self.ended is not None:
+            state = _ending(self.ended)
         elif self.running:
             state = "running" if self.ready else "running, not ready"
         else:
@@ -89,18 +112,20 @@ def _ending(run: object) -> str:
 
 
 def containers_of(pod: Object) -> list[Container]:
-    """Init containers first."""
+    """A pod's containers, init containers first."""
     found = []
     for part, init in (("initContainer", True), ("container", False)):
         statuses = {text_at(s, "name"): s for s in mappings_at(pod, "status", f"{part}Statuses")}
         specs = {text_at(spec, "name"): spec for spec in mappings_at(pod, "spec", f"{part}s")}
         for name, spec in (statuses | specs).items():
-            found.append(Container(name, init, text_at(spec, "image"), statuses.get(name, {})))
+            image = text_at(spec, "image")
+            found.append(Container(name, init, image, statuses.get(name, {}), spec))
     return found
 
 
-def suspect(containers: list[Container], said: str = "") -> Container | None:
-    """The one at fault. A ready one is so only if the pod's verdict, `said`, names it."""
-    named = [each for each in containers if f"container {each.name} " in said]
-    at_fault = [each for each in containers if each.at_fault]
-    return min(named or at_fault, key=lambda c: not (c.waiting_for or c.restarts), default=None)
+def suspect(containers: list[Container]) -> Container | None:
+    """The container that is at fault or, if all are ready, the one that failed last."""
+    if at_fault := [each for each in containers if each.at_fault]:
+        return min(at_fault, key=lambda each: each.running and not each.restarts)
+    restarted = (each for each in containers if each.running and each.last_run_failed)
+    return max(restarted, key=lambda each: each.finished_at or 0, default=None)

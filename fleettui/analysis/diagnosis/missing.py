@@ -1,30 +1,29 @@
-"""Objects that a profile deployed and that are not there."""
+"""Objects that an application lists and that are not there."""
 
+from fleettui.analysis.results import MissingObjects
+from fleettui.analysis.view import ClusterView
 from fleettui.model.objects import GroupVersionKind
 from fleettui.model.verdict import Status, Verdict
-from fleettui.store.cluster import Cluster
 
 RULE = "builtin/existence"
 
 
-def note_missing(cluster: Cluster, now: float) -> None:
-    """Only where the kind has been listed: before that, absence proves nothing."""
-    expected = cluster.provenance.expected
-    for record in [record for record in cluster.unhealthy() if not record.body]:
-        if (record.group_kind, record.namespace, record.name) not in expected:
-            cluster.remove(record, now)
-    if not (expected and cluster.provenance.absence_counts):
-        return
-    # Some kinds are listed only as evidence about others.
-    complete = {
-        (kind, namespace)
-        for kind, namespace in cluster.coverage.complete_scopes()
-        if cluster.provenance.takes(cluster.kind_store(kind).aliases)
-    }
-    for (kind, namespace, name), (profile, version) in expected.items():
-        listed = (kind, "") in complete or (kind, namespace) in complete
-        if listed and not cluster.relations.find(kind, namespace, name):
-            verdict = Verdict(Status.MISSING, f"not found, though {profile} deployed it", RULE)
-            cluster.put_missing(
-                GroupVersionKind(kind.group, version, kind.kind), (namespace, name), verdict, now
-            )
+def missing_objects(view: ClusterView) -> MissingObjects | None:
+    """The placeholders to add and to remove. Before a kind is listed, absence proves nothing."""
+    provenance, coverage = view.provenance, view.coverage
+    if view.from_report or coverage.state.lost:
+        return None
+    shown = {(r.group_kind, r.namespace, r.name): r for r in view.placeholders()}
+    add = []
+    if provenance.absence_counts:
+        # Some kinds are listed only as evidence about others.
+        in_scope = {kind for kind, _ in coverage.complete if provenance.takes(view.aliases(kind))}
+        for resource, (application, version) in provenance.expected.items():
+            kind, namespace, name = resource
+            listed = kind in in_scope and coverage.is_complete(kind, namespace)
+            if listed and not view.exists(*resource) and resource not in shown:
+                message = f"not found, though {application} deployed it"
+                versioned = GroupVersionKind(kind.group, version, kind.kind)
+                add.append((versioned, (namespace, name), Verdict(Status.MISSING, message, RULE)))
+    remove = [record for resource, record in shown.items() if resource not in provenance.expected]
+    return MissingObjects(view.name, add, remove) if add or remove else None

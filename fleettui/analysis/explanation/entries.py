@@ -2,7 +2,10 @@
 
 from msgspec import Struct, field
 
+from fleettui.model.text import shortened
 from fleettui.store.records import Record
+
+_LONGEST_GIST = 48
 
 
 class Entry(Struct, frozen=True):
@@ -25,11 +28,12 @@ class Entry(Struct, frozen=True):
 
 
 class Section(Struct, frozen=True):
+    """Entries under a title."""
+
     title: str
     entries: list[Entry] = field(default_factory=list)
 
 
 def gist(message: str) -> str:
-    """The headline before the detail, unless that is a mere label."""
-    headline = message.partition(": ")[0]
-    return headline if " " in headline and not headline.startswith("stale;") else message
+    """The start of a message, for a line that is one of many."""
+    return shortened(message, _LONGEST_GIST)

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from fleettui.analysis.diagnosis.cause import Cause
-from fleettui.analysis.diagnosis.causes import diagnose
 from fleettui.analysis.explanation.differences import fleet_sections, rollout_section
-from fleettui.analysis.explanation.entries import Entry, Section
-from fleettui.analysis.explanation.tree import chain_entries
+from fleettui.analysis.explanation.entries import Entry, Section, gist
+from fleettui.analysis.explanation.tree import Chain, chain_entries
+from fleettui.analysis.problems.next_steps import next_step
+from fleettui.model.cause import Cause
 from fleettui.model.objects import mappings_at, text_at
 from fleettui.model.secrets import redact_strings, secrets_of
-from fleettui.model.times import parse_instant
-from fleettui.model.verdict import PASSING, Status
-from fleettui.query.columns import age
+from fleettui.model.times import age, parse_instant
+from fleettui.model.verdict import FAILING, PASSING, Status
 from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
@@ -25,34 +24,50 @@ _INFERRED = "inferred from conventions, as no rule knows this kind"
 
 
 class FetchedEvents(Struct, frozen=True):
+    """An object's events, as a drill-down has fetched them."""
+
     events: Sequence[Event] = ()
     problem: str = ""  # why they are not here, or not yet
 
 
 def explain(fleet: Fleet, record: Record, fetched: FetchedEvents, now: float) -> list[Section]:
+    """The drill-down on an object, from what analysis has stored about it."""
     cluster = fleet.clusters[record.cluster]
-    cause = diagnose(cluster, record, now)
-    chain = chain_entries(fleet, cluster, cause)
-    rules = list(_rules(record))
+    cause = None if record.was(*PASSING) else fleet.cause_of(record)
+    chain = Chain.of(fleet, record, cause)
+    cause = _as_reported(cluster, record) or cause
+    tree, rules = chain_entries(fleet, cluster, chain), list(_rules(record))
     sections = [
-        Section("", list(_headline(fleet, cluster, cause, now))),
-        Section("Chain", chain if len(chain) > 1 else []),
+        Section("", [*_headline(fleet, cluster, record, now), *_cause(record, cause)]),
+        Section("Chain", tree if len(tree) > 1 else []),
+        Section("Evidence", list(_evidence(cluster, cause))),
         Section("Rules" if len(rules) > 1 else "Deciding rule", rules),
         Section("Conditions", list(_conditions(cluster, record, now))),
-        Section("Events", list(_events(fleet, cluster, cause, fetched, now))),
+        Section("Events", list(_events(fleet, cluster, chain, fetched, now))),
         *rollout_section(cluster, record),
         *fleet_sections(fleet, record),
     ]
     return [section for section in sections if section.entries]
 
 
-def _headline(fleet: Fleet, cluster: Cluster, cause: Cause, now: float) -> Iterator[Entry]:
-    record = cause.chain[0]
+def _as_reported(cluster: Cluster, record: Record) -> Cause | None:
+    """The cause that the exporter found, which knew more than its report's verdicts."""
+    problems = (cluster.report and cluster.report.problems) or ()
+    for problem in (each for each in problems if each.focus == record.key):
+        return Cause(
+            problem.reason,
+            problem.summary,
+            (record.key,),
+            evidence=problem.evidence,
+            next_step=problem.next_step,
+        )
+    return None
+
+
+def _headline(fleet: Fleet, cluster: Cluster, record: Record, now: float) -> Iterator[Entry]:
     verdict, facts = record.verdict, [f"in {cluster.name}"]
     if verdict and record.stale_since is None and (record.since_known or not record.was(*PASSING)):
-        # Where the object does not say since when, what it suffers from may.
-        dated = next((each for each in cause.chain if each.since_known), record)
-        facts.append(f"for {age(dated.since, now, known=dated.since_known)}")
+        facts.append(f"for {age(record.since, now, known=record.since_known)}")
     if record.is_stuck(now, fleet.stuck_after):
         facts.append("stuck")
     if fleet.timeline.is_flapping(record.key, now):
@@ -62,16 +77,24 @@ def _headline(fleet: Fleet, cluster: Cluster, cause: Cause, now: float) -> Itera
     yield Entry(f"{record.kind.kind} {record.path}", record.status or "", ", ".join(facts))
     if record.stale_since is not None:
         was = f"it was {verdict.status}, and " if verdict else ""
-        reason = cluster.connection_message
+        reason = cluster.connection.message
         detail = f"{was}all below is {age(record.stale_since, now)} old: {reason}"
         yield Entry("Stale:", detail=detail, alarming=True)
-    if cause.text:
-        passing = record.was(*PASSING)
-        yield Entry(
-            "" if passing else "Cause:",
-            detail=cause.text,
-            alarming=record.was(Status.DEGRADED, Status.MISSING),
-        )
+
+
+def _cause(record: Record, cause: Cause | None) -> Iterator[Entry]:
+    if text := cause.text if cause else record.verdict and record.verdict.message:
+        alarming = record.was(Status.DEGRADED, Status.MISSING)
+        yield Entry("" if record.was(*PASSING) else "Cause:", detail=text, alarming=alarming)
+    if cause and record.was(*FAILING):
+        yield Entry("Next:", detail=cause.next_step or next_step(cause.reason))
+
+
+def _evidence(cluster: Cluster, cause: Cause | None) -> Iterator[Entry]:
+    """What the cause's own line does not say. Events have a section of their own."""
+    for source, text in cause.evidence if cause else ():
+        if cause and text not in cause.text and (source != "event" or cluster.report):
+            yield Entry(source, detail=text)
 
 
 def _rules(record: Record) -> Iterator[Entry]:
@@ -85,10 +108,11 @@ def _rules(record: Record) -> Iterator[Entry]:
         notes = [_INFERRED] if result.inferred else []
         if result.profile and result.profile != record.deployed_by:
             notes.append("counts for that profile, not for this object")
-        decides = result == decided and len(results) > 1
-        # The deciding message is the cause, shown above already.
-        message = result.message.partition(": ")[0] if result is record.derived else result.message
-        detail = " ".join([message, *(f"({note})" for note in ["decides"] * decides + notes)])
+        if result == decided and len(results) > 1:
+            notes.insert(0, "decides")
+        # A derived verdict's message is the cause, which stands above in full.
+        message = gist(result.message) if result is record.derived else result.message
+        detail = " ".join([message, *(f"({note})" for note in notes)])
         yield Entry(result.rule, result.status, detail.strip())
 
 
@@ -109,12 +133,12 @@ def _conditions(cluster: Cluster, record: Record, now: float) -> Iterator[Entry]
 
 
 def _events(
-    fleet: Fleet, cluster: Cluster, cause: Cause, fetched: FetchedEvents, now: float
+    fleet: Fleet, cluster: Cluster, chain: Chain, fetched: FetchedEvents, now: float
 ) -> Iterator[Entry]:
-    subject = cause.chain[0]
+    subject = chain.records[0]
     found = {
         (e.subject, e.reason, e.message): (e, r)
-        for r in cause.chain
+        for r in chain.records
         for e in cluster.warnings.about(r)
     }
     found |= {(e.subject, e.reason, e.message): (e, subject) for e in fetched.events}
@@ -132,5 +156,6 @@ def _events(
 def event_entry(event: Event, now: float, about: str = "") -> Entry:
     times = f" x{event.count}" if event.count > 1 else ""
     when = f"{age(event.at, now)} ago" if event.at else "undated"
-    name = " ".join(filter(None, (when, about, "Warning" * event.warning, event.reason + times)))
+    level = "Warning" if event.warning else ""
+    name = " ".join(filter(None, (when, about, level, event.reason + times)))
     return Entry(name, detail=event.message, alarming=event.warning)

@@ -14,9 +14,10 @@ def as_text(sections: Iterable[Section]) -> str:
         if section.title:
             lines += ["", section.title]
         for entry in section.entries:
-            indent = "  " * bool(section.title) + entry.branch.translate(_ASCII_BRANCHES)
+            indent = ("  " if section.title else "") + entry.branch.translate(_ASCII_BRANCHES)
             parts = filter(
-                None, (entry.name, entry.status, entry.detail, "<- culprit" * entry.culprit)
+                None,
+                (entry.name, entry.status, entry.detail, "<- culprit" if entry.culprit else ""),
             )
             lines.append(indent + "  ".join(parts))
     return "".join(f"{printable(line)}\n" for line in lines)

@@ -1,18 +1,19 @@
-"""The chain from profile to container, as a tree."""
+"""The chain from application to container, as a tree."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from fleettui.analysis.diagnosis.cause import Cause
 from fleettui.analysis.diagnosis.containers import containers_of
 from fleettui.analysis.diagnosis.links import dependencies
 from fleettui.analysis.explanation.entries import Entry, gist
 from fleettui.model import kinds
+from fleettui.model.cause import Cause
+from fleettui.model.filter_terms import in_cluster
 from fleettui.model.verdict import PASSING, RANK, Status
-from fleettui.query.filters import in_cluster
 from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
@@ -20,19 +21,39 @@ from fleettui.store.records import Record
 MOST_SIBLINGS = 4
 
 
+class Chain(Struct, frozen=True):
+    """The way from an object down to what is at fault, as far as the store still has it."""
+
+    records: Sequence[Record]
+    container: str = ""
+
+    @classmethod
+    def of(cls, fleet: Fleet, record: Record, cause: Cause | None) -> "Chain":
+        below = map(fleet.find, cause.chain[1:]) if cause else ()
+        records = [record, *takewhile(bool, below)]
+        whole = cause is not None and len(records) == len(cause.chain)
+        return cls([each for each in records if each], cause.container if cause and whole else "")
+
+    @property
+    def culprit(self) -> Record:
+        return self.records[-1]
+
+
 class _Branch(Struct):
+    """An entry, and those below it."""
+
     entry: Entry
     children: list["_Branch"] = field(default_factory=list)
 
 
-def chain_entries(fleet: Fleet, cluster: Cluster, cause: Cause) -> list[Entry]:
-    subject = cause.chain[0]
-    path = [*reversed(cluster.relations.owners(subject)), *cause.chain]
-    root = _Builder(fleet, cluster, cause, path).branch(path[0], set())
+def chain_entries(fleet: Fleet, cluster: Cluster, chain: Chain) -> list[Entry]:
+    subject = chain.records[0]
+    path = [*reversed(cluster.relations.owners(subject)), *chain.records]
+    root = _Builder(fleet, cluster, chain, path).branch(path[0], set())
     if profile := path[0].deployed_by or subject.deployed_by:
-        known = fleet.profiles.get(profile)
-        application = known.applications.get(cluster.identity) if known else None
-        said = f"Sveltos says {application.state}" if application else ""
+        known = fleet.application_groups.get(profile)
+        application = known.applications.get(cluster.info.identity) if known else None
+        said = f"{application.terms.title} says {application.state}" if application else ""
         root = _Branch(Entry(profile, detail=said, filter=f"profile:{profile}"), [root])
     return list(_flatten(root, "", ""))
 
@@ -45,20 +66,24 @@ def _flatten(branch: _Branch, first: str, rest: str) -> Iterator[Entry]:
 
 
 class _Builder(Struct, frozen=True):
+    """Builds the branches of one tree."""
+
     fleet: Fleet
     cluster: Cluster
-    cause: Cause
+    chain: Chain
     path: list[Record]  # from the top owner, through the subject, to the culprit
 
     def branch(self, record: Record, seen: set[Record]) -> _Branch:
         seen.add(record)
         branch = _Branch(self._entry(record))
-        subject = self.cause.chain[0]
+        subject = self.chain.records[0]
         if record.group_kind == kinds.POD:
             if record in self.path:
                 branch.children = list(self._under_pod(record))
         elif record in self.path or (subject.group_kind != kinds.NODE and record.ready):
-            below = [other for other in dependencies(self.cluster, record) if other not in seen]
+            below = [
+                other for other in dependencies(self.cluster.relations, record) if other not in seen
+            ]
             # Old ReplicaSets and the like would bury what matters.
             below = [o for o in below if o in self.path or (o.verdict and o.ready != (0, 0))]
             below.sort(key=self._importance)
@@ -81,22 +106,24 @@ class _Builder(Struct, frozen=True):
         return record not in self.path, rank, -(record.created or 0), record.name
 
     def _entry(self, record: Record) -> Entry:
-        kind, subject = self.fleet.short_name(record), self.cause.chain[0]
+        kind, subject = self.fleet.short_name(record), self.chain.records[0]
         name = record.name if record.namespace == subject.namespace else record.path
         # The cause is spelled out above the tree, so only the gist of each message is here.
         detail = record.message if record.stale_since else gist(record.message)
         repeated = record in self.path[:-1] and record.derived and record.ready
         if repeated and record.ready and record.group_kind != kinds.POD and not record.stale_since:
-            detail = "{} of {} ready".format(*record.ready)
-        culprit = record is self.cause.culprit and not (
-            self.cause.container or record.was(*PASSING)
+            # A workload at strength is here for one pod's sake, and its counts would say nothing.
+            short = record.ready[0] < record.ready[1]
+            detail = "{} of {} ready".format(*record.ready) if short else "a pod is failing"
+        culprit = record is self.chain.culprit and not (
+            self.chain.container or record.was(*PASSING)
         )
         return Entry(f"{kind} {name}", record.status or "", detail, record=record, culprit=culprit)
 
     def _under_pod(self, pod: Record) -> Iterator[_Branch]:
         for container in containers_of(pod.open()):
             role = "init container" if container.init else "container"
-            at_fault = pod is self.cause.culprit and container.name == self.cause.container
+            at_fault = pod is self.chain.culprit and container.name == self.chain.container
             yield _Branch(
                 Entry(
                     f"{role} {container.name}",
@@ -107,8 +134,11 @@ class _Builder(Struct, frozen=True):
                     culprit=at_fault,
                 )
             )
-        for other in (*dependencies(self.cluster, pod), self.cluster.relations.node_of(pod)):
-            if other and (other in self.path or pod is self.cause.chain[0]):
+        for other in (
+            *dependencies(self.cluster.relations, pod),
+            self.cluster.relations.node_of(pod),
+        ):
+            if other and (other in self.path or pod is self.chain.records[0]):
                 yield _Branch(self._entry(other))
 
     def _summary(self, parent: Record, rest: list[Record], *, more: bool) -> Entry:
@@ -118,7 +148,8 @@ class _Builder(Struct, frozen=True):
         where = f"ns:{parent.namespace} {parent.name}"
         where = f"node:{parent.name}" if parent.group_kind == kinds.NODE else where
         plural = self.cluster.kind_stores[rest[0].group_kind].plural or f"{kind}s"
-        name = f"{len(rest)} {'more ' * more}{plural if len(rest) > 1 else kind}"
+        noun = plural if len(rest) > 1 else kind
+        name = f"{len(rest)} more {noun}" if more else f"{len(rest)} {noun}"
         return Entry(
             name, detail=detail, filter=f"{in_cluster(parent.cluster)} kind:{kind} {where}"
         )

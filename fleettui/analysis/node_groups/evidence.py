@@ -1,80 +1,65 @@
-"""What the store holds for node groups, and whether it can be trusted.
+"""What the store holds for node groups, and whether it can be trusted."""
 
-Every reader here returns the very same object until what it read has changed, so that a caller
-can tell that nothing has by comparing at almost no cost.
-"""
+from collections.abc import Iterable, Mapping
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
-from typing import TypeVar
-
-from fleettui.analysis.node_groups.kinds import MACHINE
-from fleettui.integrations.cluster_api.machine_health_checks import CLUSTER_NAME
-from fleettui.model.kinds import NODE
-from fleettui.model.nodes.facts import Facts
+from fleettui.analysis.view import ClusterView
+from fleettui.model import kinds
+from fleettui.model.nodes.targets import HealthCheckTarget
 from fleettui.model.objects import GroupKind, Object
-from fleettui.store.cluster import Cluster
-from fleettui.store.kind_store import Name
-from fleettui.store.node_groups import Doubt
+from fleettui.store.node_groups import Doubt, NodeGroup
 from fleettui.store.records import Record
-from fleettui.store.reported import ReportedCluster
-
-T = TypeVar("T")
 
 
-def _read(cluster: Cluster, kind: GroupKind, parse: Callable[[Object], T]) -> dict[Record, T]:
-    """In name order. Only the objects that have changed are opened."""
-    topic = f"node evidence {kind.kind}"
-
-    def read() -> tuple[dict[Record, bytes], dict[Record, T]]:
-        last: tuple[dict[Record, bytes], dict[Record, T]] = cluster.recall(topic) or ({}, {})
-        bodies, before = last
-        records = sorted(cluster.records_of(kind), key=lambda r: (r.namespace, r.name))
-        after = {r: before[r] if bodies.get(r) is r.body else parse(r.open()) for r in records}
-        return {r: r.body for r in records}, before if after == before else after
-
-    kind_store = cluster.kind_stores.get(kind)
-    return cluster.remember(topic, kind_store and kind_store.revision, read)[1]
+def objects(view: ClusterView, kind: GroupKind) -> Mapping[Record, Object]:
+    """The objects of a kind, in name order. Only those that have changed are opened."""
+    return {record: view.memo(_opened, record) for record in view.records_of(kind)}
 
 
-def objects(cluster: Cluster, kind: GroupKind) -> Mapping[Record, Object]:
-    return _read(cluster, kind, lambda obj: obj)
+def _opened(view: ClusterView, record: Record) -> Object:
+    return record.open()
 
 
-def nodes(cluster: Cluster) -> Mapping[str, Facts]:
-    found = _read(cluster, NODE, Facts.of)
-    return cluster.remember("nodes by name", (found,), lambda: {n.name: n for n in found.values()})
+def targets(view: ClusterView, kind: GroupKind) -> list[HealthCheckTarget]:
+    """Nodes or Machines, in name order. A heartbeat does not reach whoever asks."""
+    return [view.memo(_target, record) for record in view.records_of(kind)]
 
 
-def machines(cluster: Cluster) -> Mapping[Name, list[Facts]]:
-    """By the namespace and name of their Cluster."""
-    found = _read(cluster, MACHINE, Facts.of)
-
-    def index() -> Mapping[Name, list[Facts]]:
-        by_cluster = defaultdict(list)
-        for machine in found.values():
-            by_cluster[machine.namespace, machine.labels.get(CLUSTER_NAME, "")].append(machine)
-        return dict(by_cluster)
-
-    return cluster.remember("machines by cluster", (found,), index)
+def _target(view: ClusterView, record: Record) -> HealthCheckTarget:
+    return HealthCheckTarget.of(record.open())
 
 
-def doubt_about(cluster: Cluster, kind: GroupKind, namespace: str = "") -> Doubt | None:
+def nodes(view: ClusterView) -> Mapping[str, HealthCheckTarget]:
+    return view.memo(_nodes)
+
+
+def _nodes(view: ClusterView) -> Mapping[str, HealthCheckTarget]:
+    return {node.name: node for node in targets(view, kinds.NODE)}
+
+
+def cluster_time(view: ClusterView) -> float:
+    """The time by the cluster's own clock. Groups assessed at it must go through `finish`."""
+    return view.now + view.clock_skew
+
+
+def finish(view: ClusterView, groups: Iterable[NodeGroup]) -> list[NodeGroup]:
+    """Gives groups their cluster and clock, and has them assessed again when a duration ends."""
+    finished = list(groups)
+    for group in finished:
+        group.skew, group.cluster = view.clock_skew, group.cluster or view.name
+        view.has_passed(group.next_change(cluster_time(view)) - group.skew)
+    return finished
+
+
+def doubt_about(view: ClusterView, kind: GroupKind, namespace: str = "") -> Doubt | None:
     """Why the store's objects of a kind may not be all that there are, as they are now."""
-    topic, kind_store = f"doubt about {kind.kind} in {namespace}", cluster.kind_stores.get(kind)
-    known: Doubt | None = cluster.recall(topic)
-    # An empty list ends the wait without touching any shelf.
-    waiting = cluster.revision if known else None
-    state = cluster.connection, cluster.connection_message, len(cluster.coverage.watches)
-    cache_key = state, kind_store and kind_store.revision, waiting
-    return cluster.remember(topic, cache_key, lambda: _doubt(cluster, kind, namespace))
+    return view.memo(_doubt, kind, namespace)
 
 
-def _doubt(cluster: Cluster, kind: GroupKind, namespace: str) -> Doubt | None:
-    coverage, plural = cluster.coverage, f"{kind.kind}s"
-    if cluster.connection.lost:
-        return Doubt(f"{cluster.name} is {cluster.connection.lower()}")
-    if isinstance(cluster, ReportedCluster):
+def _doubt(view: ClusterView, kind: GroupKind, namespace: str) -> Doubt | None:
+    coverage, plural = view.coverage, f"{kind.kind}s"
+    if coverage.state.lost:
+        return Doubt(f"{view.name} is {coverage.state.lower()}")
+    if view.from_report:
         return Doubt(f"a published report holds no {plural}", unwatched=True)
     watches = [
         watch
@@ -85,10 +70,10 @@ def _doubt(cluster: Cluster, kind: GroupKind, namespace: str) -> Doubt | None:
         return None
     if failed := next((watch for watch in watches if watch.problem), None):
         why = "are forbidden" if failed.forbidden else "cannot be read"
-        return Doubt(f"{plural} {why} in {cluster.name}")
+        return Doubt(f"{plural} {why} in {view.name}")
     if watches or not coverage.discovered or (not coverage.watches and not coverage.completed):
-        return Doubt(f"still listing {plural} in {cluster.name}", loading=True)
-    if any(gap.kind == GroupKind(kind.group, "") for gap in coverage.other_gaps):
-        return Doubt(f"{plural} cannot be read in {cluster.name}")
-    absent = "are not in the files" if cluster.from_files else f"are not watched in {cluster.name}"
+        return Doubt(f"still listing {plural} in {view.name}", loading=True)
+    if kind.group in coverage.undiscovered_groups:
+        return Doubt(f"{plural} cannot be read in {view.name}")
+    absent = "are not in the files" if view.from_files else f"are not watched in {view.name}"
     return Doubt(f"{plural} {absent}", unwatched=True)

@@ -12,7 +12,7 @@ from fleettui.analysis.node_groups.specs import timeout
 from fleettui.documents.fields import Field
 from fleettui.model.errors import InputError
 from fleettui.model.nodes.conditions import DEFAULT_RULES, ConditionRule, status_word
-from fleettui.model.nodes.facts import PRESSURES
+from fleettui.model.nodes.targets import PRESSURES
 from fleettui.model.nodes.thresholds import Threshold
 
 _COUNT = re.compile(r"0|[1-9][0-9]{0,8}")
@@ -28,6 +28,8 @@ _DEFAULTS: Mapping[str, Any] = {
 
 
 class Limits(NamedTuple):
+    """The settings that apply to one pool, and where each comes from."""
+
     max_unhealthy: Threshold
     startup_timeout: float  # zero turns it off
     rules: tuple[ConditionRule, ...]
@@ -35,7 +37,7 @@ class Limits(NamedTuple):
 
 
 class NodePolicy(Struct, frozen=True):
-    """Each level holds only the fields that it sets."""
+    """The settings for all pools and for single ones. Each level has only what it sets."""
 
     shared: Mapping[str, Any] = field(default_factory=dict)
     groups: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -78,7 +80,7 @@ def _max_unhealthy(entry: Field) -> Threshold:
     def parse(value: object) -> Threshold:
         if isinstance(value, str) and value.isdecimal():
             if not _COUNT.fullmatch(value):
-                # Cozystack would read 010 as 8, and a person as 10.
+                # A Helm chart would read 010 as 8, and a person as 10.
                 raise InputError(f"{value!r} is not a plain count: write it like 2 or 50%")
             return Threshold(int(value))
         return Threshold.parse(value)
@@ -99,7 +101,7 @@ def _rules(entry: Field) -> tuple[ConditionRule, ...]:
 
 
 def _rule(entry: Field) -> ConditionRule:
-    # A rule may be pasted from either API: Cluster API says timeout where medik8s says duration.
+    # A rule may be pasted from either kind of check: one says timeout, and the other duration.
     entry.only(("type", "status", "duration", "timeout"))
     if entry["duration"].present and entry["timeout"].present:
         raise entry["timeout"].error("means the same as duration: keep one")
@@ -111,7 +113,7 @@ def _rule(entry: Field) -> ConditionRule:
 
 
 def _condition_type(entry: Field) -> str:
-    """A type that no node has never matches, so a slip here would make every node healthy."""
+    """Reads a condition's type. A slip here would match nothing, and make every node healthy."""
     name = entry.required().text().strip()
     if name == "NotReady":
         raise entry.error('no node has this condition: write type: Ready with status: "False"')

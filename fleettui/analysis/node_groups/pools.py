@@ -1,19 +1,23 @@
 """Nodes that no check covers, grouped by their pool and judged by the config file."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
+from fleettui.analysis.integration import PoolHints
 from fleettui.analysis.node_groups.policy import Limits, NodePolicy
-from fleettui.integrations.cluster_api.machine_health_checks import describe_timeout
-from fleettui.model.nodes.conditions import DEFAULT_RULES, Symptom, describe_rules, symptoms
-from fleettui.model.nodes.facts import Facts
+from fleettui.model.nodes.conditions import (
+    DEFAULT_RULES,
+    Symptom,
+    describe_rules,
+    describe_timeout,
+    symptoms,
+)
 from fleettui.model.nodes.members import Member
-from fleettui.store.node_groups import CONFIG, NodeGroup, Setting
+from fleettui.model.nodes.targets import HealthCheckTarget
+from fleettui.store.node_groups import ADVISORY_NOTE, CONFIG, NodeGroup, Setting
 
 UNGROUPED = "ungrouped"
-ADVISORY = "No check covers these nodes, so nothing remediates them."
 _MAYBE_COVERED = "A check may cover these nodes unseen: {}."
-_MACHINE = "cluster.x-k8s.io/machine"
 
 # Karpenter's come first, as its nodes can carry a provider's label too.
 _POOL_LABELS = (
@@ -27,19 +31,16 @@ _POOL_LABELS = (
     "kops.k8s.io/instancegroup",
     "hypershift.openshift.io/nodePool",
 )
-_MACHINE_POOL_LABELS = tuple(
-    f"cluster.x-k8s.io/{owner}-name" for owner in ("deployment", "pool", "control-plane", "set")
-)
 _ROLE = "node-role.kubernetes.io/"
 # A kubelet's first report comes with its registration, or just after.
 _FIRST_REPORT_SECONDS = 10
 
 
-def pool_of(node: Facts, machine: Facts | None = None) -> str:
+def pool_of(node: HealthCheckTarget, hinted: str = "") -> str:
+    """The name of a node's pool. `hinted` is the one that an integration gives."""
     names = [
         *(node.labels.get(label) for label in _POOL_LABELS),
-        *(machine.labels.get(label) for label in _MACHINE_POOL_LABELS if machine),
-        node.annotations.get("cluster.x-k8s.io/owner-name"),
+        hinted,
         "control-plane" if node.control_plane else "",
         *sorted(label.removeprefix(_ROLE) for label in node.labels if label.startswith(_ROLE)),
     ]
@@ -47,29 +48,28 @@ def pool_of(node: Facts, machine: Facts | None = None) -> str:
 
 
 def assess(
-    nodes: Iterable[Facts],
-    machines: Iterable[Facts],
+    nodes: Iterable[HealthCheckTarget],
+    hints: Sequence[PoolHints],
     policy: NodePolicy,
     now: float,
     unseen: str = "",
 ) -> list[NodeGroup]:
-    """`unseen` says why some checks are out of sight, if any are."""
-    by_node = {machine.node_name: machine for machine in machines}
-    pools: Mapping[str, list[Facts]] = defaultdict(list)
+    """The nodes' pools. `unseen` says why some checks are out of sight, if any are."""
+    hinted = ChainMap(*(dict(each.pools) for each in hints))
+    maybe_covered = ChainMap(*(dict(each.maybe_covered) for each in hints))
+    pools: Mapping[str, list[HealthCheckTarget]] = defaultdict(list)
     for node in nodes:
-        pools[pool_of(node, by_node.get(node.name))].append(node)
-    return [
-        _group(name, pool, policy.limits(name), now, unseen or _machines_unseen(pool, by_node))
-        for name, pool in pools.items()
-    ]
+        pools[pool_of(node, hinted.get(node.name, ""))].append(node)
+    groups = []
+    for name, pool in pools.items():
+        why = unseen or next((maybe_covered[n.name] for n in pool if n.name in maybe_covered), "")
+        groups.append(_group(name, pool, policy.limits(name), now, why))
+    return groups
 
 
-def _machines_unseen(nodes: Iterable[Facts], by_node: Container[str]) -> str:
-    unseen = any(_MACHINE in node.annotations and node.name not in by_node for node in nodes)
-    return "their Machines are not read; --management names the cluster that has them" * unseen
-
-
-def _group(name: str, nodes: list[Facts], limits: Limits, now: float, unseen: str) -> NodeGroup:
+def _group(
+    name: str, nodes: list[HealthCheckTarget], limits: Limits, now: float, unseen: str
+) -> NodeGroup:
     values = {
         "maxUnhealthy": str(limits.max_unhealthy),
         "nodeStartupTimeout": describe_timeout(limits.startup_timeout),
@@ -82,11 +82,11 @@ def _group(name: str, nodes: list[Facts], limits: Limits, now: float, unseen: st
         assessed=True,
         tolerated=limits.max_unhealthy.rounded_down(len(nodes)),
         settings=[Setting(key, value, limits.origins[key]) for key, value in values.items()],
-        notes=[_MAYBE_COVERED.format(unseen) if unseen else ADVISORY],
+        notes=[_MAYBE_COVERED.format(unseen) if unseen else ADVISORY_NOTE],
     )
 
 
-def _symptoms(node: Facts, limits: Limits) -> list[Symptom]:
+def _symptoms(node: HealthCheckTarget, limits: Limits) -> list[Symptom]:
     found = symptoms(limits.rules, node.conditions)
     if _has_never_been_ready(node):
         timed = limits.startup_timeout and node.created
@@ -97,7 +97,7 @@ def _symptoms(node: Facts, limits: Limits) -> list[Symptom]:
     return found
 
 
-def _has_never_been_ready(node: Facts) -> bool:
+def _has_never_been_ready(node: HealthCheckTarget) -> bool:
     ready = node.conditions.get("Ready")
     if ready is None or ready.reason == "NodeStatusNeverUpdated":
         return True

@@ -130,6 +130,98 @@ spec:
                     description: Objects that should exist and do not.
                     type: integer
                     minimum: 0
+              notChecked:
+                description: Evidence that could not be read.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    check: {description: What was not checked., type: string}
+                    why: {description: Why it was not., type: string}
+              omittedProblems:
+                description: Problems that there was no room for.
+                type: integer
+                minimum: 0
+              problems:
+                description: One entry for each cause, worst first.
+                type: array
+                items:
+                  type: object
+                  required: [id, status, impact, reason, summary]
+                  properties:
+                    id: {description: The same while the cause is., type: string}
+                    status: {description: The culprit's status., type: string}
+                    impact: {description: "Down, Unknown, Impaired or AtRisk.", type: string}
+                    reason: {description: The cause as a CamelCase code., type: string}
+                    summary: {description: The cause in a sentence., type: string}
+                    title: {description: The culprit's name on the screen., type: string}
+                    culprit:
+                      description: The thing to fix.
+                      type: object
+                      properties:
+                        cluster: {description: The cluster's name., type: string}
+                        group: {description: Empty for the core group., type: string}
+                        kind: {description: Spelled as in a manifest., type: string}
+                        namespace: {description: Empty for a cluster-scoped object., type: string}
+                        name: {description: The object's name., type: string}
+                    subject:
+                      description: What the problem is about in any cluster.
+                      type: object
+                      properties:
+                        cluster: {description: The cluster's name., type: string}
+                        group: {description: Empty for the core group., type: string}
+                        kind: {description: Spelled as in a manifest., type: string}
+                        namespace: {description: Empty for a cluster-scoped object., type: string}
+                        name: {description: The object's name., type: string}
+                    focus:
+                      description: The object whose drill-down shows the evidence.
+                      type: object
+                      properties:
+                        cluster: {description: The cluster's name., type: string}
+                        group: {description: Empty for the core group., type: string}
+                        kind: {description: Spelled as in a manifest., type: string}
+                        namespace: {description: Empty for a cluster-scoped object., type: string}
+                        name: {description: The object's name., type: string}
+                    affected:
+                      description: The top-level objects that suffer from it, worst first.
+                      type: array
+                      items:
+                        description: One such object.
+                        type: object
+                        properties:
+                          cluster: {description: The cluster's name., type: string}
+                          group: {description: Empty for the core group., type: string}
+                          kind: {description: Spelled as in a manifest., type: string}
+                          namespace: {description: Empty for a cluster-scoped object., type: string}
+                          name: {description: The object's name., type: string}
+                          ready: {description: Its pods that are ready., type: integer}
+                          desired: {description: The pods that it should have., type: integer}
+                          down: {description: It should serve and does not., type: boolean}
+                    omittedAffected:
+                      description: Affected objects that there was no room for.
+                      type: integer
+                    ready: {description: The culprit's pods that are ready., type: integer}
+                    desired: {description: The pods that the culprit should have., type: integer}
+                    clusters:
+                      description: Where the problem is felt.
+                      type: array
+                      items: {type: string}
+                    since: {description: When it began., type: string, format: date-time}
+                    firstSeen:
+                      description: When it was first seen, if its start is not known.
+                      type: string
+                      format: date-time
+                    evidence:
+                      description: What shows the cause.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          source: {description: Where it was seen., type: string}
+                          text: {description: What was seen., type: string}
+                    next: {description: What to do about it., type: string}
+                    stale: {description: It can no longer be seen., type: boolean}
+                    managed: {description: It touches what a profile deployed., type: boolean}
               omittedResources:
                 description: Objects counted in the summary but left out of resourceStatuses.
                 type: integer

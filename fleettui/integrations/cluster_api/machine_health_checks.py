@@ -5,22 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fleettui.analysis.node_groups import specs
-from fleettui.analysis.node_groups.kinds import MACHINE_HEALTH_CHECK
+from fleettui.integrations.cluster_api.kinds import MACHINE_HEALTH_CHECK
 from fleettui.model.errors import InputError
 from fleettui.model.nodes.conditions import (
     ConditionRule,
     Symptom,
     describe_rules,
+    describe_timeout,
     holding,
     read_conditions,
     symptoms,
 )
-from fleettui.model.nodes.facts import Facts
 from fleettui.model.nodes.members import Countdown, Member, State
+from fleettui.model.nodes.targets import HealthCheckTarget
 from fleettui.model.nodes.thresholds import Threshold
 from fleettui.model.objects import GroupVersionKind, Object, count_at, name_of, text_at, value_at
 from fleettui.model.selectors import Selector
-from fleettui.model.times import format_age
 from fleettui.store.node_groups import NodeGroup, Reported, Setting
 
 CLUSTER_NAME = "cluster.x-k8s.io/cluster-name"
@@ -67,6 +67,8 @@ _V1BETA2 = _Layout(
 
 
 class _Checks(NamedTuple):
+    """What makes a Machine unhealthy under one check."""
+
     node_rules: Sequence[ConditionRule]
     machine_rules: Sequence[ConditionRule]
     startup: float
@@ -76,12 +78,12 @@ class _Checks(NamedTuple):
 
 def assess(
     check: Object,
-    machines: Iterable[Facts],
-    nodes: Mapping[str, Facts],
+    machines: Iterable[HealthCheckTarget],
+    nodes: Mapping[str, HealthCheckTarget],
     cluster: Object | None,
     now: float,
 ) -> NodeGroup:
-    """Without its Cluster, as in a partial dump, that is taken to be long ready."""
+    """The check's group. A Cluster that is absent, as from a partial dump, counts as long ready."""
     namespace, name = name_of(check)
     group, spec = NodeGroup(name, MACHINE_HEALTH_CHECK.kind, namespace), check.get("spec")
     layout = _layout(check)
@@ -107,7 +109,7 @@ def assess(
 
 
 def limits(check: Object) -> tuple[Threshold, float]:
-    """Its maxUnhealthy and nodeStartupTimeout, with their defaults."""
+    """A check's maxUnhealthy and nodeStartupTimeout, with their defaults."""
     spec, layout = check.get("spec"), _layout(check)
     return _most(spec, layout), _startup(spec, layout)
 
@@ -128,10 +130,6 @@ def _startup(spec: Any, layout: _Layout) -> float:
     parse = specs.timeout if layout is _V1BETA1 else specs.whole_seconds
     seconds = specs.optional(spec, layout.startup, parse)
     return DEFAULT_STARTUP_TIMEOUT if seconds is None else seconds
-
-
-def describe_timeout(seconds: float) -> str:
-    return format_age(seconds, precise=True) if seconds else "off"
 
 
 def _paused(check: Object, cluster: Object | None) -> str:
@@ -164,7 +162,9 @@ def _read_checks(group: NodeGroup, spec: Any, layout: _Layout, cluster: Object |
     return checks
 
 
-def _targets(group: NodeGroup, spec: Any, machines: Iterable[Facts]) -> list[Facts]:
+def _targets(
+    group: NodeGroup, spec: Any, machines: Iterable[HealthCheckTarget]
+) -> list[HealthCheckTarget]:
     selector = specs.named("selector", value_at(spec, "selector"), Selector.from_object)
     home = group.namespace, text_at(spec, "clusterName")
     selected = [
@@ -178,7 +178,9 @@ def _targets(group: NodeGroup, spec: Any, machines: Iterable[Facts]) -> list[Fac
     return [machine for machine in selected if _LEFT_OUT.isdisjoint(machine.annotations)]
 
 
-def _judge(machine: Facts, node: Facts | None, checks: _Checks, now: float) -> Member:
+def _judge(
+    machine: HealthCheckTarget, node: HealthCheckTarget | None, checks: _Checks, now: float
+) -> Member:
     exempt = "ControlPlaneInitialized" if _CONTROL_PLANE in machine.labels else ""
     found = [Symptom(f"annotated {_REMEDIATE}")] if _REMEDIATE in machine.annotations else []
     if all(milestone == exempt for milestone in checks.unmet):
@@ -191,7 +193,9 @@ def _judge(machine: Facts, node: Facts | None, checks: _Checks, now: float) -> M
     return Member.judged(node, found, now, machine)
 
 
-def _symptoms(machine: Facts, node: Facts | None, checks: _Checks) -> list[Symptom]:
+def _symptoms(
+    machine: HealthCheckTarget, node: HealthCheckTarget | None, checks: _Checks
+) -> list[Symptom]:
     found = [Symptom(f"its Machine failed: {machine.failure}")] if machine.failure else []
     found += [
         symptom._replace(text=f"Machine {symptom.text}")
@@ -226,7 +230,8 @@ def _set_budget(group: NodeGroup, spec: Any, layout: _Layout) -> None:
     else:
         most = _most(spec, layout)
         group.tolerated = most.rounded_down(len(group.members))
-        group.settings.insert(0, Setting("maxUnhealthy", str(most), "rounded down" * most.percent))
+        rounding = "rounded down" if most.percent else ""
+        group.settings.insert(0, Setting("maxUnhealthy", str(most), rounding))
 
 
 def _reported(check: Object) -> Reported | None:
@@ -240,7 +245,7 @@ def _reported(check: Object) -> Reported | None:
     )
 
 
-def _remediation(group: NodeGroup, machine: Facts, kind: str) -> str:
+def _remediation(group: NodeGroup, machine: HealthCheckTarget, kind: str) -> str:
     what = kind or "replacement"
     if machine.deleting:
         return "its Machine is being deleted"

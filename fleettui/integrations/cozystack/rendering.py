@@ -6,12 +6,15 @@ from typing import Any
 from msgspec import Struct, field
 
 from fleettui.analysis.node_groups import specs
-from fleettui.analysis.node_groups.kinds import COZYSTACK_POOL
 from fleettui.integrations.cluster_api import machine_health_checks as cluster_api
 from fleettui.model.errors import InputError
+from fleettui.model.nodes.conditions import describe_timeout
 from fleettui.model.nodes.thresholds import Threshold
-from fleettui.model.objects import Object, name_of, value_at
+from fleettui.model.objects import GroupKind, Object, name_of, value_at
 from fleettui.store.node_groups import NodeGroup, Setting
+
+CLUSTER = GroupKind("apps.cozystack.io", "Kubernetes")
+POOL = GroupKind("apps.cozystack.io", "KubernetesNodes")
 
 _DEFAULTS = {"maxUnhealthy": "50%", "nodeStartupTimeout": "20m"}
 _SHORTEST_STARTUP = 30
@@ -24,6 +27,8 @@ _Level = tuple[Any, str, str]
 
 
 class Rendering(Struct):
+    """The settings that one MachineHealthCheck would get, and why it cannot be rendered."""
+
     check_name: str
     settings: list[Setting] = field(default_factory=list)
     values: dict[str, Threshold | float] = field(default_factory=dict)
@@ -32,7 +37,7 @@ class Rendering(Struct):
 
 def render(obj: Object) -> list[Rendering]:
     name, spec = f"kubernetes-{name_of(obj)[1]}", obj.get("spec")
-    if obj.get("kind") == COZYSTACK_POOL.kind:
+    if obj.get("kind") == POOL.kind:
         return [_render(name, (spec, "", "the pool"))]
     shared = value_at(spec, "nodeHealthCheck"), "nodeHealthCheck.", "the cluster's nodeHealthCheck"
     groups = value_at(spec, "nodeGroups")
@@ -68,7 +73,7 @@ def _render(check_name: str, *levels: _Level) -> Rendering:
 
 
 def _describe(value: Threshold | float) -> str:
-    return str(value) if isinstance(value, Threshold) else cluster_api.describe_timeout(value)
+    return str(value) if isinstance(value, Threshold) else describe_timeout(value)
 
 
 def _max_unhealthy(value: object) -> Threshold | float:

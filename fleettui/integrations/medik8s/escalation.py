@@ -11,6 +11,8 @@ from fleettui.model.times import format_age, parse_instant
 
 
 class Step(NamedTuple):
+    """One remediation that a check may try."""
+
     kind: str  # of the remediation, not of its template
     template: str
     timeout: float | None = None
@@ -30,6 +32,8 @@ class Step(NamedTuple):
 
 
 class Progress(NamedTuple):
+    """Where the remediation of one node stands."""
+
     text: Countdown
     exhausted: bool = False
 
@@ -51,7 +55,7 @@ def read_steps(spec: Any) -> list[Step]:
 
 
 def progress(steps: Sequence[Step], made: Sequence[Object], now: float, obstacle: str) -> Progress:
-    """`made` are the node's remediations in the status. An obstacle lets nothing new start."""
+    """The current step, given the remediations `made` so far. An obstacle lets no new one start."""
     for number, step in enumerate(steps, 1):
         own = next((remediation for remediation in made if step.made(remediation)), None)
         title = f"step {number}/{len(steps)} {step.kind}" if len(steps) > 1 else step.kind

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from fleettui.analysis.node_groups import specs
-from fleettui.analysis.node_groups.kinds import NODE_HEALTH_CHECK
 from fleettui.integrations.medik8s.escalation import Step, progress, read_steps
 from fleettui.model.errors import InputError
 from fleettui.model.nodes.conditions import (
@@ -16,13 +15,23 @@ from fleettui.model.nodes.conditions import (
     read_conditions,
     symptoms,
 )
-from fleettui.model.nodes.facts import Facts
 from fleettui.model.nodes.members import Countdown, Member, State
+from fleettui.model.nodes.targets import HealthCheckTarget
 from fleettui.model.nodes.thresholds import Threshold
-from fleettui.model.objects import Object, count_at, mappings_at, name_of, text_at, value_at
+from fleettui.model.objects import (
+    GroupKind,
+    Object,
+    count_at,
+    mappings_at,
+    name_of,
+    text_at,
+    value_at,
+)
 from fleettui.model.selectors import Selector
 from fleettui.model.times import parse_duration, parse_instant
 from fleettui.store.node_groups import NodeGroup, Reported, Setting
+
+NODE_HEALTH_CHECK = GroupKind("remediation.medik8s.io", "NodeHealthCheck")
 
 _EXCLUDED = "remediation.medik8s.io/exclude-from-remediation"
 _CONFIRMED = "remediation.medik8s.io/manually-confirmed-healthy"
@@ -30,7 +39,7 @@ _MACHINE_CONFIG = "machineconfiguration.openshift.io"
 
 
 def assess(
-    check: Object, nodes: Iterable[Facts], now: float, *, upgrading: bool = False
+    check: Object, nodes: Iterable[HealthCheckTarget], now: float, *, upgrading: bool = False
 ) -> NodeGroup:
     spec, status = check.get("spec"), check.get("status")
     group = NodeGroup(name_of(check)[1], NODE_HEALTH_CHECK.kind)
@@ -73,7 +82,11 @@ def _note_phase(group: NodeGroup, spec: Any, status: Any, listed: Mapping[str, O
 
 
 def _select(
-    group: NodeGroup, spec: Any, nodes: Iterable[Facts], listed: Mapping[str, Object], now: float
+    group: NodeGroup,
+    spec: Any,
+    nodes: Iterable[HealthCheckTarget],
+    listed: Mapping[str, Object],
+    now: float,
 ) -> None:
     selector = specs.named("selector", value_at(spec, "selector"), Selector.from_object)
     # The default is the CRD's, so it does not fill a list that is there but empty.
@@ -96,13 +109,13 @@ def _select(
         group.settings.append(Setting("healthyDelay", text_at(spec, "healthyDelay")))
 
 
-def _recovered_at(node: Facts, entry: Object, rules: Sequence[ConditionRule]) -> float:
+def _recovered_at(node: HealthCheckTarget, entry: Object, rules: Sequence[ConditionRule]) -> float:
     changes = (found.since or 0 for rule in rules if (found := node.conditions.get(rule.type)))
     return parse_instant(entry.get("conditionsHealthyTimestamp")) or max(changes, default=0)
 
 
 def _delay_recovery(member: Member, recovered_at: float, delay: float, now: float) -> None:
-    """While its remediation is kept, a node that has recovered still uses up the budget."""
+    """Keeps a recovered node Pending: while its remediation is kept, it uses up the budget."""
     if delay < 0:
         member.state = State.PENDING
         member.detail = Countdown(f"recovered, but held until it is annotated {_CONFIRMED}")
@@ -119,7 +132,8 @@ def _tolerated(group: NodeGroup, spec: Any) -> int:
         raise InputError("minHealthy and maxUnhealthy are both set: keep one")
     name, total = given[0], len(group.members)
     threshold = specs.named(name, spec[name], Threshold.parse)
-    group.settings.insert(0, Setting(name, str(threshold), "rounded up" * threshold.percent))
+    rounding = "rounded up" if threshold.percent else ""
+    group.settings.insert(0, Setting(name, str(threshold), rounding))
     if threshold.percent and threshold.amount > 100:
         raise InputError(f"{name}: {threshold} is more than 100%")
     amount = threshold.rounded_up(total)

@@ -5,15 +5,14 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from fleettui.analysis.applications.managed_resources import cluster_of
-from fleettui.integrations.sveltos.profiles import Application, Profile
-from fleettui.model import kinds
+from fleettui.integrations.sveltos.kinds import GROUP
 from fleettui.model.objects import GroupVersionKind, Object, mappings_at
 from fleettui.model.selectors import Selector
 from fleettui.model.text import counted
+from fleettui.store.applications import Application, ApplicationGroup
 from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
-from fleettui.store.records import Record
+from fleettui.store.records import HELM, Record
 
 _COMMENT_OR_STRING = re.compile(
     r"""(?:--)?\[(=*)\[.*?\]\1\]|--[^\n]*|(["'])(?:\\.|(?!\2)[^\\\n])*\2""", re.DOTALL
@@ -28,6 +27,8 @@ _SETS_STATUS = re.compile(r"""\bstatus\s*=\s*["']""")
 
 @dataclass(frozen=True, slots=True)
 class PortableRule:
+    """A global rule, in the parts that `validateHealths` has."""
+
     name: str
     kind: GroupVersionKind
     namespace: str
@@ -38,20 +39,25 @@ class PortableRule:
 
 @dataclass(slots=True)
 class Export:
+    """A patch for a profile, and how Sveltos would judge differently."""
+
     patch: Object = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
 
-def export_rules(fleet: Fleet, profile: Profile, rules: Sequence[PortableRule]) -> Export:
+def export_rules(fleet: Fleet, profile: ApplicationGroup, rules: Sequence[PortableRule]) -> Export:
     export = Export()
-    targets = [(p, c) for p in profile.applications.values() if (c := cluster_of(fleet, p))]
+    names = fleet.membership.members
+    targets = [
+        (app, fleet.clusters[names[m]]) for m, app in profile.applications.items() if m in names
+    ]
     entries = list(mappings_at(profile.spec, "validateHealths"))
     for rule in rules:
         for entry in _entries(rule, targets, export.warnings):
             _merge(entries, entry, export.warnings)
     kind, *namespace, name = profile.name.split("/")
     export.patch = {
-        "apiVersion": f"{kinds.SVELTOS_GROUP}/v1beta1",
+        "apiVersion": f"{GROUP}/v1beta1",
         "kind": kind,
         "metadata": {"name": name} | ({"namespace": namespace[0]} if namespace else {}),
         "spec": {"validateHealths": entries},
@@ -81,14 +87,14 @@ def _entries(
             for r in cluster.records_of(rule.kind.group_kind)
             if rule.namespace in ("", r.namespace)
         ]
-        if not rule.clusters.matches(cluster.labels):
+        if not rule.clusters.matches(cluster.info.labels):
             cautions.append(
                 f"Sveltos would also run it on {cluster.name}, which its clusterSelector leaves out"
             )
             continue
         here = dict(_features(rule, application, cluster, selected))
         features |= here
-        if others := sum(record.deployed_by != application.profile for record in selected):
+        if others := sum(record.deployed_by != application.name for record in selected):
             objects = counted(others, f"more {rule.kind.kind} object")
             cautions.append(
                 f"Sveltos would judge {objects} on {cluster.name} that this profile did not deploy"
@@ -120,20 +126,20 @@ def _entries(
 def _features(
     rule: PortableRule, application: Application, cluster: Cluster, selected: list[Record]
 ) -> Iterator[tuple[str, str]]:
-    """A check runs after the one feature that it names, so that must be what deploys the kind."""
-    listed = {each.listed: each for each in application.resources if not each.local}
+    """The features that deploy the rule's kind. A check runs only after the one that it names."""
+    listed = {each.name: each for each in application.resources if not each.local}
     for (kind, namespace, _), each in listed.items():
         if kind == rule.kind.group_kind and rule.namespace in ("", namespace):
             yield each.feature, each.version
-    for record in (record for record in selected if record.deployed_by == application.profile):
+    for record in (record for record in selected if record.deployed_by == application.name):
         # From the top, as a ReplicaSet has its Deployment's annotations but not its labels.
         for each_up in reversed((record, *cluster.relations.owners(record))):
             if entry := listed.get((each_up.group_kind, each_up.namespace, each_up.name)):
                 yield entry.feature, record.kind.version
                 break
-            if each_up.mark:
+            if each_up.tracking_id:
                 reason = each_up.labels.get("projectsveltos.io/reason", "Resources")
-                yield "Helm" if each_up.mark.kind == "Helm" else reason, record.kind.version
+                yield "Helm" if each_up.tracking_id.kind == HELM else reason, record.kind.version
                 break
 
 

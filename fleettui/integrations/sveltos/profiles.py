@@ -1,113 +1,29 @@
-"""Sveltos' profiles, and how far each has come on each of its clusters."""
+"""Reads Sveltos' profiles, and how far each has come on each of its clusters."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar
 
-from msgspec import Struct, field
-
+from fleettui.integrations.cluster_api.kinds import CLUSTER_TYPE as CLUSTER_API
+from fleettui.integrations.sveltos import kinds
+from fleettui.integrations.sveltos.health_checks import health_checks
+from fleettui.integrations.sveltos.kinds import PROVISIONED, TERMS, profile_name
 from fleettui.integrations.sveltos.spec_hash import SpecHash, features_of, is_outdated, spec_hash
-from fleettui.integrations.sveltos.summaries import (
-    Deployed,
-    Release,
-    Summary,
-    read_configuration,
-    read_summary,
-)
-from fleettui.model import kinds
-from fleettui.model.errors import InputError, did_you_mean
-from fleettui.model.objects import GroupKind, Object, mappings_at, text_at, value_at
-from fleettui.store.cluster import Cluster, ClusterIdentity
-from fleettui.store.provenance import profile_name
+from fleettui.integrations.sveltos.summaries import Summary, read_configuration, read_summary
+from fleettui.model.clusters import ClusterIdentity
+from fleettui.model.objects import GroupKind, Object, ObjectKey, mappings_at, text_at, value_at
+from fleettui.store.applications import Application, ApplicationGroup
+from fleettui.store.cluster import Cluster
 from fleettui.store.records import Record
 
 T = TypeVar("T")
 
-SOURCES = (kinds.CLUSTER_PROFILE, kinds.PROFILE, kinds.CLUSTER_SUMMARY, kinds.CLUSTER_CONFIGURATION)
-PROVISIONED = "Provisioned"
-FAILURES = ("FailedNonRetriable", "Failed")
-
 _PENDING = "Pending"
 _UNKNOWN = "Unknown"
-_WORST_FIRST = (*FAILURES, "Removing", "AgentRemoving", "Provisioning", "Removed")
+_WORST_FIRST = (*TERMS.failed, "Removing", "AgentRemoving", "Provisioning", "Removed")
 
 
-class Application(Struct):
-    """One profile on one cluster."""
-
-    profile: str
-    member: ClusterIdentity
-    summary: Record | None = None
-    state: str = _PENDING  # Sveltos' own status
-    failures: Sequence[str] = ()
-    features: Mapping[str, str] = field(default_factory=dict)
-    waits_on: Sequence[str] = ()
-    resources: Sequence[Deployed] = ()
-    has_local: bool = False  # some of them are in the management cluster
-    releases: frozenset[Release] = frozenset()
-    kinds: frozenset[GroupKind] = frozenset()
-    flaw: str = ""  # in the bookkeeping, so its list is incomplete
-
-    @property
-    def unlisted(self) -> list[str]:
-        """Provisioned features of which only the marks on the objects tell."""
-        return [
-            feature
-            for feature, state in self.features.items()
-            if state == PROVISIONED
-            and feature != "Helm"
-            and all(each.feature != feature for each in self.resources)
-        ]
-
-
-class Profile(Struct):
-    name: str
-    spec: Object = field(default_factory=dict)
-    annotations: Mapping[str, object] = field(default_factory=dict)
-    applications: dict[ClusterIdentity, Application] = field(default_factory=dict)
-    deleting: bool = False
-    refused_checks: dict[str, str] = field(default_factory=dict)  # why, by rule name
-
-    @property
-    def depends_on(self) -> list[str]:
-        names = self.spec.get("dependsOn")
-        prefix = self.name.rpartition("/")[0]
-        return [f"{prefix}/{name}" for name in names] if isinstance(names, list) else []
-
-    def on(self, member: ClusterIdentity) -> Application:
-        if member not in self.applications:
-            self.applications[member] = Application(self.name, member)
-        return self.applications[member]
-
-
-def short_name(profile: str) -> str:
-    """Without its kind. A Profile keeps its namespace."""
-    return profile.partition("/")[2]
-
-
-def find_profile(profiles: Mapping[str, Profile], name: str) -> Profile | None:
-    """By its full name, or by a shorter one that is unambiguous."""
-    found = [
-        full
-        for full in profiles
-        if name.lower() in (full.lower(), short_name(full), full.rpartition("/")[2])
-    ]
-    if len(found) > 1:
-        raise InputError(f"profile {name} is ambiguous: pass {' or '.join(found)}")
-    return profiles[found[0]] if found else None
-
-
-def no_such_profile(profiles: Mapping[str, Profile], name: str, management: str) -> str:
-    if not management:
-        hint = ": this is not a Sveltos management cluster: pass --management CONTEXT"
-    elif not profiles:
-        hint = f": {management} has no Sveltos profiles"
-    else:
-        hint = did_you_mean(name, [full.rpartition("/")[2] for full in profiles])
-    return f"there is no profile {name}{hint}"
-
-
-class _Readings(Generic[T]):
-    """A large fleet has thousands of these objects, and they change one at a time."""
+class _ParsedObjects(Generic[T]):
+    """One kind's objects, each parsed once: there are thousands, and they change one at a time."""
 
     def __init__(self, kind: GroupKind, read: Callable[[Record], T]) -> None:
         self._kind = kind
@@ -123,35 +39,40 @@ class _Readings(Generic[T]):
 
 
 class ProfileReader:
-    def __init__(self) -> None:
-        self._summaries = _Readings(kinds.CLUSTER_SUMMARY, read_summary)
-        self._configurations = _Readings(kinds.CLUSTER_CONFIGURATION, read_configuration)
+    """Joins profiles with their ClusterSummaries and ClusterConfigurations."""
 
-    def read(self, management: Cluster) -> dict[str, Profile]:
-        records = (r for kind in SOURCES[:2] for r in management.records_of(kind))
+    def __init__(self) -> None:
+        self._summaries = _ParsedObjects(kinds.CLUSTER_SUMMARY, read_summary)
+        self._configurations = _ParsedObjects(kinds.CLUSTER_CONFIGURATION, read_configuration)
+
+    def read(self, management: Cluster) -> dict[str, ApplicationGroup]:
+        defined = (kinds.CLUSTER_PROFILE, kinds.PROFILE)
+        records = (record for kind in defined for record in management.records_of(kind))
         profiles = {profile.name: profile for profile in map(_read_profile, records)}
-        orders = {name: spec_hash(name, profile.spec) for name, profile in profiles.items()}
+        hashes = {name: spec_hash(name, profile.spec) for name, profile in profiles.items()}
         summaries = [pair for pair in self._summaries.of(management) if pair[1].profile]
         for record, summary in summaries:
             if (name := summary.profile) not in profiles:
-                profiles[name] = _profile_as_copied(name, record.open())
-            _note_summary(profiles[name], summary, record, orders.get(name, {}))
-        for _, manifests in self._configurations.of(management):
-            for manifest in manifests:
-                if manifest.profile not in profiles:
-                    profiles[manifest.profile] = Profile(manifest.profile)
-                application = profiles[manifest.profile].on(manifest.member)
-                application.resources, application.flaw = manifest.resources, manifest.flaw
-                application.has_local = manifest.has_local
-                application.releases |= manifest.releases
+                # The profile is gone or cannot be read, so the summary's copy stands for it.
+                obj = record.open()
+                spec = _mapping(obj, "spec", "clusterProfileSpec")
+                profiles[name] = _profile(management.name, name, spec, obj)
+            _note_summary(profiles[name], summary, record, hashes.get(name, {}))
+        for _, listings in self._configurations.of(management):
+            for listing in listings:
+                if listing.profile not in profiles:
+                    profiles[listing.profile] = _profile(management.name, listing.profile, {}, {})
+                app = _application(profiles[listing.profile], listing.member)
+                app.resources, app.flaw = listing.resources, listing.flaw
+                app.has_local = listing.has_local
+                app.releases |= listing.releases
         for _, summary in summaries:
-            _settle_releases(profiles[summary.profile].on(summary.member), summary)
-        if kind_store := management.kind_stores.get(kinds.CLUSTER_SUMMARY):
-            for application in (
-                each for p in profiles.values() for each in p.applications.values()
-            ):
-                if kind_store.staleness(application.member.namespace) is not None:
-                    application.state = _UNKNOWN
+            _settle_releases(_application(profiles[summary.profile], summary.member), summary)
+        summary_store = management.kind_stores.get(kinds.CLUSTER_SUMMARY)
+        for app in (each for p in profiles.values() for each in p.applications.values()):
+            app.caveats = _caveats(app)
+            if summary_store and summary_store.staleness(app.member.namespace) is not None:
+                app.state = _UNKNOWN
         for profile in profiles.values():
             _note_dependencies(profile, profiles)
         return dict(sorted(profiles.items()))
@@ -162,58 +83,71 @@ def _mapping(obj: object, *path: str) -> Object:
     return value if isinstance(value, dict) else {}
 
 
-def _read_profile(record: Record) -> Profile:
-    obj = record.open()
-    profile = Profile(
-        profile_name(record.kind.kind, record.name, record.namespace),
-        _mapping(obj, "spec"),
-        _mapping(obj, "metadata", "annotations"),
-        deleting=record.deleting,
+def _profile(cluster: str, name: str, spec: Object, obj: Object) -> ApplicationGroup:
+    prefix, _, own_name = name.rpartition("/")
+    kind, _, namespace = prefix.partition("/")
+    needed = spec.get("dependsOn")
+    return ApplicationGroup(
+        name,
+        ObjectKey(cluster, kinds.GROUP, kind, namespace, own_name),
+        TERMS,
+        spec=spec,
+        annotations=_mapping(obj, "metadata", "annotations"),
+        depends_on=[f"{prefix}/{each}" for each in needed] if isinstance(needed, list) else [],
+        checks=health_checks(name, spec),
     )
+
+
+def _application(profile: ApplicationGroup, member: ClusterIdentity) -> Application:
+    """The profile's application in a cluster, which is added if it is not there yet."""
+    if member not in profile.applications:
+        profile.applications[member] = Application(profile.name, member, TERMS, _PENDING)
+    return profile.applications[member]
+
+
+def _read_profile(record: Record) -> ApplicationGroup:
+    obj, name = record.open(), profile_name(record.kind.kind, record.name, record.namespace)
+    profile = _profile(record.cluster, name, _mapping(obj, "spec"), obj)
+    profile.deleting = record.deleting
     for reference in mappings_at(obj, "status", "matchingClusters"):
-        profile.on(_referred_to(reference))
+        _application(profile, _referred_to(reference))
     for failure in mappings_at(obj, "status", "failedClusters"):
-        application = profile.on(_referred_to(failure.get("clusterRef")))
-        application.state = "Failed"
-        application.failures = [text_at(failure, "failureMessage") or "it has no ClusterSummary"]
+        app = _application(profile, _referred_to(failure.get("clusterRef")))
+        app.state = "Failed"
+        app.failures = [text_at(failure, "failureMessage") or "it has no ClusterSummary"]
     return profile
 
 
 def _referred_to(reference: object) -> ClusterIdentity:
     sveltos = text_at(reference, "kind") == kinds.SVELTOS_CLUSTER.kind
     where = text_at(reference, "namespace"), text_at(reference, "name")
-    return ClusterIdentity("Sveltos" if sveltos else "Capi", *where)
+    return ClusterIdentity(kinds.CLUSTER_TYPE if sveltos else CLUSTER_API, *where)
 
 
-def _profile_as_copied(name: str, summary: Object) -> Profile:
-    """For a profile that is gone or cannot be read."""
-    spec = _mapping(summary, "spec", "clusterProfileSpec")
-    return Profile(name, spec, _mapping(summary, "metadata", "annotations"))
-
-
-def _note_summary(profile: Profile, summary: Summary, record: Record, orders: SpecHash) -> None:
-    application, mode = profile.on(summary.member), profile.spec.get("syncMode")
-    application.summary, application.failures = record, (*application.failures, *summary.failures)
-    application.features, application.kinds = summary.features, summary.kinds
-    application.releases = summary.releases
+def _note_summary(
+    profile: ApplicationGroup, summary: Summary, record: Record, current: SpecHash
+) -> None:
+    app, mode = _application(profile, summary.member), profile.spec.get("syncMode")
+    app.record, app.failures = record, (*app.failures, *summary.failures)
+    app.features, app.kinds, app.releases = summary.features, summary.kinds, summary.releases
     if record.deleting or profile.deleting:
-        application.state = "Removing"
+        app.state = "Removing"
     elif mode == "DryRun":
-        application.state = mode
+        app.state = mode
     else:
         # Sveltos does not pass a OneTime profile's edits on.
-        application.state = _state(summary, {} if mode == "OneTime" else orders)
+        app.state = _state(summary, {} if mode == "OneTime" else current)
 
 
-def _state(summary: Summary, orders: SpecHash) -> str:
+def _state(summary: Summary, current: SpecHash) -> str:
     states = set(summary.features.values()) | ({"Failed"} if summary.faulty else set())
     if not states:
         return _PENDING
     if states != {PROVISIONED}:
         known = (state for state in _WORST_FIRST if state in states)
         return next(known, min(states - {PROVISIONED}))
-    unreported = features_of({**orders, **summary.orders}) - summary.features.keys()
-    if unreported or is_outdated(summary.orders, orders):
+    unreported = features_of({**current, **summary.spec_hash}) - summary.features.keys()
+    if unreported or is_outdated(summary.spec_hash, current):
         return "Provisioning"
     # Sveltos takes in an edit, and leaves the old status standing until it may deploy again.
     return "Paused" if summary.paused else "Waiting" if summary.waiting else PROVISIONED
@@ -228,7 +162,7 @@ def _settle_releases(application: Application, summary: Summary) -> None:
             application.releases = summary.wanted
 
 
-def _note_dependencies(profile: Profile, profiles: Mapping[str, Profile]) -> None:
+def _note_dependencies(profile: ApplicationGroup, profiles: Mapping[str, ApplicationGroup]) -> None:
     def provisioned(name: str, member: ClusterIdentity) -> bool:
         theirs = profiles[name].applications.get(member) if name in profiles else None
         return theirs is not None and theirs.state == PROVISIONED
@@ -241,6 +175,11 @@ def _note_dependencies(profile: Profile, profiles: Mapping[str, Profile]) -> Non
                 application.state = "Waiting"
 
 
-def held_up_by(profiles: Mapping[str, Profile], application: Application) -> list[Application]:
-    others = (profile.applications.get(application.member) for profile in profiles.values())
-    return [other for other in others if other and application.profile in other.waits_on]
+def _caveats(app: Application) -> list[str]:
+    """A warning for each Provisioned feature of which only the marks on the objects tell."""
+    listed = {each.feature for each in app.resources} | {"Helm"}
+    return [
+        f"its ClusterConfiguration lists nothing for {feature}, so a deletion would go unnoticed"
+        for feature, state in app.features.items()
+        if state == PROVISIONED and feature not in listed
+    ]

@@ -49,8 +49,8 @@ def _texts(value: object, path: tuple[object, ...], ignored: str | None) -> Iter
         yield path, value
 
 
-def features_of(orders: SpecHash) -> set[str]:
-    return {feature for key, feature in FEATURES.items() if key in orders}
+def features_of(hashes: SpecHash) -> set[str]:
+    return {feature for key, feature in FEATURES.items() if key in hashes}
 
 
 def is_outdated(copy: SpecHash, current: SpecHash) -> bool:

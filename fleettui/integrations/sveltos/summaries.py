@@ -5,10 +5,11 @@ from sys import intern
 
 from msgspec import Struct, field
 
+from fleettui.integrations.sveltos.kinds import profile_name
 from fleettui.integrations.sveltos.spec_hash import SpecHash, spec_hash
+from fleettui.model.clusters import ClusterIdentity
 from fleettui.model.objects import GroupKind, Object, mappings_at, text_at, value_at
-from fleettui.store.cluster import ClusterIdentity
-from fleettui.store.provenance import Listed, profile_name
+from fleettui.store.applications import ManagedResource
 from fleettui.store.records import Record
 
 Release = tuple[str, str]  # namespace and name
@@ -17,20 +18,13 @@ _LABEL = "projectsveltos.io/"
 _NOT_WAITING = ("", "no dependencies", "all dependencies deployed")
 
 
-class Deployed(Struct, frozen=True):
-    listed: Listed
-    version: str
-    feature: str
-    local: bool  # it lives in the management cluster
-
-
 class Summary(Struct, frozen=True):
     """How far Sveltos has come with one profile on one cluster."""
 
     profile: str  # empty if the object does not say
     member: ClusterIdentity
     features: Mapping[str, str]  # the status of each
-    orders: SpecHash  # from its copy of the profile's spec
+    spec_hash: SpecHash  # from its copy of the profile's spec
     failures: tuple[str, ...]
     faulty: bool  # something has failed that no feature's status need show
     paused: bool
@@ -41,12 +35,12 @@ class Summary(Struct, frozen=True):
     kinds: frozenset[GroupKind]
 
 
-class Manifest(Struct):
+class ProfileResources(Struct):
     """What one profile has put on one cluster."""
 
     profile: str
     member: ClusterIdentity
-    resources: list[Deployed] = field(default_factory=list)
+    resources: list[ManagedResource] = field(default_factory=list)
     releases: set[Release] = field(default_factory=set)
     has_local: bool = False
     flaw: str = ""  # why the list is incomplete
@@ -101,7 +95,7 @@ def _summarised_profile(record: Record, summary: Object) -> str:
 
 
 def _deployed_kinds(status: object) -> Iterator[GroupKind]:
-    """Each is written Kind.version.group."""
+    """The kinds that a summary names, each of which is written Kind.version.group."""
     for entry in mappings_at(status, "deployedGVKs"):
         names = entry.get("deployedGroupVersionKind")
         for name in map(str, names) if isinstance(names, list) else ():
@@ -109,7 +103,7 @@ def _deployed_kinds(status: object) -> Iterator[GroupKind]:
             yield GroupKind(version_and_group.partition(".")[2], kind)
 
 
-def read_configuration(record: Record) -> list[Manifest]:
+def read_configuration(record: Record) -> list[ProfileResources]:
     prefix, _, name = record.name.partition("--")
     member = ClusterIdentity(
         record.labels.get(f"{_LABEL}cluster-type", prefix).capitalize(),
@@ -118,7 +112,9 @@ def read_configuration(record: Record) -> list[Manifest]:
     )
     status = record.open().get("status")
     return [
-        _read_features(Manifest(profile_name(kind, profile, record.namespace), member), features)
+        _read_features(
+            ProfileResources(profile_name(kind, profile, record.namespace), member), features
+        )
         for kind, part in (("ClusterProfile", "clusterProfile"), ("Profile", "profile"))
         for entry in mappings_at(status, f"{part}Resources")
         # An entry can outlast its profile's time on the cluster, with nothing in it.
@@ -127,12 +123,12 @@ def read_configuration(record: Record) -> list[Manifest]:
     ]
 
 
-def _read_features(manifest: Manifest, features: list[Object]) -> Manifest:
+def _read_features(listing: ProfileResources, features: list[Object]) -> ProfileResources:
     for feature in features:
         for chart in mappings_at(feature, "charts"):
             release = text_at(chart, "namespace"), text_at(chart, "releaseName")
             if all(release):
-                manifest.releases.add(release)
+                listing.releases.add(release)
         for resource in mappings_at(feature, "resources"):
             group, version, kind, namespace, name = (
                 intern(text_at(resource, key))
@@ -141,10 +137,10 @@ def _read_features(manifest: Manifest, features: list[Object]) -> Manifest:
             if kind and name:
                 listed = GroupKind(group, kind), namespace, name
                 local = resource.get("deploymentType") == "Local"
-                manifest.has_local |= local
-                manifest.resources.append(
-                    Deployed(listed, version, text_at(feature, "featureID"), local)
+                listing.has_local |= local
+                listing.resources.append(
+                    ManagedResource(listed, version, text_at(feature, "featureID"), local)
                 )
             else:
-                manifest.flaw = "its ClusterConfiguration lists a resource with no kind or name"
-    return manifest
+                listing.flaw = "its ClusterConfiguration lists a resource with no kind or name"
+    return listing

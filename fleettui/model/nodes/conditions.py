@@ -9,6 +9,8 @@ from fleettui.model.times import format_age, parse_instant
 
 
 class Condition(NamedTuple):
+    """One entry of `status.conditions`."""
+
     status: str
     since: float | None
     reason: str = ""
@@ -29,6 +31,8 @@ class Symptom(NamedTuple):
 
 
 class ConditionRule(NamedTuple):
+    """A condition that makes a node unhealthy once it has lasted this long."""
+
     type: str
     status: str
     seconds: float
@@ -41,7 +45,7 @@ DEFAULT_RULES = (ConditionRule("Ready", "False", 300), ConditionRule("Ready", "U
 
 
 def read_conditions(obj: Object) -> Conditions:
-    """Cluster API keeps a second list in its other version's style, which fills the gaps."""
+    """An object's conditions by type. A Machine has a second list, which fills the gaps."""
     status = obj.get("status")
     return {
         intern(text_at(entry, "type")): Condition(
@@ -55,7 +59,7 @@ def read_conditions(obj: Object) -> Conditions:
 
 
 def status_word(value: object) -> str:
-    """YAML reads an unquoted True or False as a boolean."""
+    """A condition's status as text. YAML reads an unquoted True or False as a boolean."""
     return str(value) if isinstance(value, str | bool) else ""
 
 
@@ -79,3 +83,7 @@ def symptoms(rules: Iterable[ConditionRule], conditions: Conditions) -> list[Sym
 
 def describe_rules(rules: Iterable[ConditionRule]) -> str:
     return " or ".join(map(str, rules)) or "none, so a node that is not Ready counts as healthy"
+
+
+def describe_timeout(seconds: float) -> str:
+    return format_age(seconds, precise=True) if seconds else "off"

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from fleettui.model.nodes.conditions import Symptom, holding
-from fleettui.model.nodes.facts import Facts
+from fleettui.model.nodes.targets import HealthCheckTarget
 from fleettui.model.times import format_age
 
 
 class State(StrEnum):
-    """Declared worst first. Pending is not remediated, but it does use up the budget."""
+    """A node's health in its group, worst first. Pending is not remediated, but uses up budget."""
 
     UNHEALTHY = "Unhealthy"
     UNKNOWN = "Unknown"
@@ -22,7 +22,7 @@ class State(StrEnum):
 
 
 class Countdown(NamedTuple):
-    """Words with the time left in their middle."""
+    """A sentence that has the time left until a deadline in its middle."""
 
     before: str = ""
     deadline: float | None = None
@@ -34,8 +34,10 @@ class Countdown(NamedTuple):
 
 
 class Member(Struct, eq=False):
-    node: Facts | None
-    machine: Facts | None = None
+    """A node of a group, with its state and its remediation."""
+
+    node: HealthCheckTarget | None
+    machine: HealthCheckTarget | None = None
     state: State = State.HEALTHY
     symptom: Symptom | None = None
     detail: Countdown = Countdown()
@@ -45,7 +47,11 @@ class Member(Struct, eq=False):
 
     @classmethod
     def judged(
-        cls, node: Facts | None, found: Sequence[Symptom], now: float, machine: Facts | None = None
+        cls,
+        node: HealthCheckTarget | None,
+        found: Sequence[Symptom],
+        now: float,
+        machine: HealthCheckTarget | None = None,
     ) -> "Member":
         if not found:
             return cls(node, machine)
@@ -65,7 +71,7 @@ class Member(Struct, eq=False):
 
     @property
     def flags(self) -> list[str]:
-        """Worth knowing, though no check counts it."""
+        """Facts about the node that are worth showing, though no check counts them."""
         node = self.node
         if node is None:
             return []

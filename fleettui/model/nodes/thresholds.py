@@ -10,6 +10,8 @@ _PERCENTAGE = re.compile(r"([0-9]{1,9})%")
 
 
 class Threshold(Struct, frozen=True):
+    """An IntOrString, such as `maxUnhealthy`."""
+
     amount: int
     percent: bool = False
 

@@ -21,6 +21,8 @@ _OBJECT = "cluster, kind, namespace, name, status, rule"
 
 
 class _Panel(NamedTuple):
+    """One panel of the Grafana dashboard."""
+
     type: str
     title: str
     query: str

@@ -4,20 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fleettui.analysis.node_groups.kinds import NODE_HEALTH_KINDS
+from fleettui.analysis.diagnosis.checks import evidence_kinds
+from fleettui.analysis.integration import Integrations
 from fleettui.engine.ruleset import RuleSet
 from fleettui.engine.scripts import ScriptRule
 from fleettui.engine.validations import Validation
 from fleettui.model import kinds
 from fleettui.model.groups import is_custom_group
 from fleettui.model.objects import GroupKind, Object
-from fleettui.sources.watch_plan import MANAGEMENT_KINDS
 
 # ConfigMaps are to tell that those which a profile deployed exist.
 _EVIDENCE = (kinds.EVENT, kinds.ENDPOINT_SLICE, kinds.NODE, kinds.CRD, kinds.CONFIG_MAP)
 
 
 class Resource(NamedTuple):
+    """A resource as RBAC names it."""
+
     group: str
     plural: str
 
@@ -25,10 +27,11 @@ class Resource(NamedTuple):
 SECRETS = Resource("", "secrets")
 
 
-def resources_for(rules: RuleSet) -> set[Resource]:
-    """Without a cluster to ask. A role cannot name a pattern of groups, so those are left out."""
+def resources_for(rules: RuleSet, integrations: Integrations) -> set[Resource]:
+    """What is read, with no cluster to ask. A role cannot name a pattern of groups, so has none."""
     judged = set(_named_kinds(rules))
-    wanted = {*judged, *_EVIDENCE, *MANAGEMENT_KINDS, *NODE_HEALTH_KINDS, kinds.HEALTH_REPORT}
+    wanted = {*judged, *_EVIDENCE, *evidence_kinds(judged), kinds.HEALTH_REPORT}
+    wanted |= {*integrations.management_kinds, *integrations.node_group_kinds}
     generic = any(isinstance(rule, ScriptRule) and rule.pattern.catches_all for rule in rules.rules)
     found = set()
     for group, kind in wanted:
@@ -37,7 +40,7 @@ def resources_for(rules: RuleSet) -> set[Resource]:
         if is_custom_group(group) and (generic or _is_pattern(kind)):
             found.add(Resource(group, "*"))
         elif not _is_pattern(kind):
-            found.add(Resource(group, _plural(kind)))
+            found.add(Resource(group, kinds.plural(kind)))
     return found
 
 
@@ -52,15 +55,6 @@ def _named_kinds(rules: RuleSet) -> Iterator[GroupKind]:
 
 def _is_pattern(text: str) -> bool:
     return any(sign in text for sign in "*?[")
-
-
-def _plural(kind: str) -> str:
-    word = kind.lower()
-    if word == "endpoints":
-        return word
-    if word.endswith(("s", "x", "ch", "sh")):
-        return f"{word}es"
-    return f"{word[:-1]}ies" if word[-1:] == "y" and word[-2:-1] not in "aeiou" else f"{word}s"
 
 
 def reader_role(

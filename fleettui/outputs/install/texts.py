@@ -28,7 +28,7 @@ def exporter(
     values["role"] = role["metadata"]["name"]
     # JSON is YAML, so no value can change the structure around it.
     quoted = {name: json.dumps(value) for name, value in values.items()}
-    names = ["exporter.yaml", *["service_monitor.yaml"] * monitor]
+    names = ["exporter.yaml", "service_monitor.yaml"] if monitor else ["exporter.yaml"]
     return "---\n".join([to_yaml(role), *(Template(_read(n)).substitute(quoted) for n in names)])
 
 

@@ -6,6 +6,8 @@ from fleettui.model.text import printable
 
 
 class Gauge(GaugeMetricFamily):
+    """A family of gauges whose name starts with `fleettui_`."""
+
     def __init__(self, name: str, documentation: str, *labels: str) -> None:
         super().__init__(f"fleettui_{name}", documentation, labels=labels)
 

@@ -2,15 +2,15 @@
 
 from prometheus_client.core import Metric
 
-from fleettui.analysis.node_groups.survey import node_groups
 from fleettui.model.nodes.members import State
 from fleettui.outputs.metrics.gauge import Gauge
+from fleettui.query.node_groups import node_groups
 from fleettui.store.fleet import Fleet
 
 _LABELS = ("cluster", "namespace", "name", "source")
 
 
-def node_group_series(fleet: Fleet, now: float) -> list[Metric]:
+def node_group_series(fleet: Fleet) -> list[Metric]:
     def gauge(name: str, documentation: str, *more: str) -> Gauge:
         return Gauge(f"node_group_{name}", documentation, *_LABELS, *more)
 
@@ -20,7 +20,7 @@ def node_group_series(fleet: Fleet, now: float) -> list[Metric]:
     spare = gauge("can_lose", "Further nodes that can fail within the budget.")
     allowed = gauge("remediation_allowed", "1 when an unhealthy node would be remediated.")
     blocked = gauge("blocked", "1 when a node is unhealthy and remediation is held back.")
-    found = node_groups(fleet, now, managed_only=fleet.managed_only)
+    found = node_groups(fleet, managed_only=fleet.managed_only)
     groups = {(g.cluster, g.namespace, g.name, g.source): g for g in found}
     for labels, group in groups.items():
         status.add(1, *labels, group.status)

@@ -1,19 +1,26 @@
 """Whether the metrics say anything yet."""
 
-from fleettui.store.coverage import ConnectionState
+from fleettui.model.clusters import ConnectionState
 from fleettui.store.fleet import Fleet
 
 
 def obstacles(fleet: Fleet) -> list[str]:
-    """None when ready. A dead cluster among live ones is news, and no fault of the exporter."""
+    """Why the exporter is not ready. A dead cluster among live ones is no fault of its own."""
     found = [
-        f"{cluster.name} is Connecting: {cluster.connection_message}"
+        f"{cluster.name} is Connecting: {cluster.connection.message}"
         for cluster in fleet.clusters.values()
-        if cluster.connection is ConnectionState.CONNECTING
+        if cluster.connection.state is ConnectionState.CONNECTING
+    ]
+    found += [
+        f"{cluster.name} is listed, but not yet analysed"
+        for cluster in fleet.clusters.values()
+        if cluster.coverage.completed and not cluster.diagnosis.complete
     ]
     # With a management cluster, which shard has the live ones is chance.
-    management = fleet.clusters.get(fleet.management)
+    management = fleet.management
     vital = [management] if management else list(fleet.clusters.values())
     if all(cluster.connection.lost for cluster in vital):
-        found += [f"{each.name} is {each.connection}: {each.connection_message}" for each in vital]
+        found += [
+            f"{each.name} is {each.connection.state}: {each.connection.message}" for each in vital
+        ]
     return found

@@ -1,4 +1,4 @@
-"""The series, worked out from the store at each scrape so that none outlives its object."""
+"""The series, read from the store at each scrape so that none outlives its object."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,20 +8,18 @@ from itertools import islice
 from prometheus_client.core import CounterMetricFamily, Metric
 
 from fleettui import __version__
-from fleettui.analysis.applications.status import standings
 from fleettui.analysis.membership import inventory_current
-from fleettui.analysis.node_groups.problems import group_problems
-from fleettui.analysis.problems import cluster_problems
+from fleettui.model.clusters import ConnectionState
+from fleettui.model.problem import IMPACT_RANK
 from fleettui.model.text import printable
 from fleettui.model.verdict import RANK, Status
 from fleettui.monitor.monitor import Monitor
 from fleettui.outputs.metrics.gauge import Gauge
 from fleettui.outputs.metrics.nodes import node_group_series
+from fleettui.query.applications import application_statuses
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import ConnectionState
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
-from fleettui.store.reported import ReportedCluster
 
 DEFAULT_MOST_OBJECTS = 10_000
 
@@ -37,15 +35,16 @@ class Detail:
 def fleet_series(monitor: Monitor, detail: Detail, now: float) -> list[Metric]:
     fleet = monitor.fleet
     # Half a first list would read as a drop in the counts.
-    counted = [cluster for cluster in fleet.own_clusters() if cluster.coverage.completed]
+    counted = [cluster for cluster in fleet.own_clusters() if cluster.diagnosis.complete]
     return [
         _shards(fleet),
         _inventory(monitor),
         *_connections(fleet, now),
-        *_counts(fleet, counted, now),
+        *_counts(fleet, counted),
+        *_problems(fleet, detail),
         *_objects(fleet, counted, detail),
-        *_profiles(fleet, now),
-        *(_own_share(fleet, family) for family in node_group_series(fleet, now)),
+        *_profiles(fleet),
+        *(_own_share(fleet, family) for family in node_group_series(fleet)),
         _failed_rules(counted),
         *_rules(monitor),
     ]
@@ -58,12 +57,15 @@ def _shards(fleet: Fleet) -> Metric:
 
 
 def _inventory(monitor: Monitor) -> Metric:
-    """A shard that cannot learn which clusters are its own has no other series to show it."""
+    """Whether the shard knows its clusters. If it does not, no other series can show that."""
     up = Gauge("inventory_up", "1 when the shard can read which clusters there are.", "shard")
     fleet, settings = monitor.fleet, monitor.settings
     may_manage = settings.management or fleet.management or fleet.shard.count > 1
     if may_manage and (home := fleet.clusters.get(settings.home)):
-        up.add(inventory_current(home), str(fleet.shard.index))
+        up.add(
+            inventory_current(home.coverage, monitor.integrations.inventory_kinds),
+            str(fleet.shard.index),
+        )
     return up
 
 
@@ -85,36 +87,35 @@ def _connections(fleet: Fleet, now: float) -> Iterator[Metric]:
     for cluster in fleet.own_clusters():
         name = cluster.name
         up.add(cluster.connection.up, name)
-        state.add(1, name, cluster.connection)
-        restarts.add_metric([printable(name)], cluster.watch_restarts)
-        heard = cluster.connection_since if cluster.connection.lost else cluster.heard_at
+        state.add(1, name, cluster.connection.state)
+        restarts.add_metric([printable(name)], cluster.connection.watch_restarts)
+        heard = cluster.connection.since if cluster.connection.lost else cluster.connection.heard_at
         if heard and cluster.coverage.listed:
             age.add(round(max(0.0, now - heard), 3), name)
-        gaps = cluster.coverage.gaps() if cluster.connection is ConnectionState.PARTIAL else []
+        gaps = cluster.coverage.gaps if cluster.connection.state is ConnectionState.PARTIAL else []
         for gap in {gap.kind: gap for gap in gaps}.values():
             unreadable.add(1, name, *gap.kind, "forbidden" if gap.forbidden else "failing")
     yield from (up, state, age, unreadable, restarts)
 
 
 def _with_zeros(counts: Counter[Status], *, complete: bool) -> list[tuple[Status, int]]:
-    """A zero is a claim, made only for what can be seen in full."""
+    """The counts to export. A zero is a claim, made only for what can be seen in full."""
     return [
         (status, counts[status]) for status in Status if counts[status] or (complete and counts)
     ]
 
 
-def _counts(fleet: Fleet, clusters: list[Cluster], now: float) -> Iterator[Metric]:
+def _counts(fleet: Fleet, clusters: list[Cluster]) -> Iterator[Metric]:
     resources = Gauge("resources", "Objects by status.", "cluster", "group", "kind", "status")
     of_profiles = Gauge(
         "profile_resources", "Objects that a profile deployed.", "cluster", "profile", "status"
     )
     problems = Gauge("problems", "Distinct causes, as in the Problems view.", "cluster")
-    blocked = group_problems(fleet, now)
     for cluster in clusters:
         by_profile: dict[str, Counter[Status]] = {}
-        unseen = {gap.kind for gap in cluster.coverage.gaps()}
+        unseen = {gap.kind for gap in cluster.coverage.gaps}
         # A report that leaves objects out does not say of what kinds they are.
-        unlisted = cluster.unlisted() if isinstance(cluster, ReportedCluster) else Counter()
+        unlisted = cluster.unlisted()
         for status, count in () if fleet.managed_only else unlisted.items():
             resources.add(count, cluster.name, "", "", status)
         for kind, kind_store in cluster.kind_stores.items():
@@ -131,16 +132,35 @@ def _counts(fleet: Fleet, clusters: list[Cluster], now: float) -> Iterator[Metri
                 resources.add(count, cluster.name, *kind, status)
         for profile, counts in by_profile.items():
             for status, count in _with_zeros(
-                counts, complete=cluster.connection is ConnectionState.LIVE and not unlisted
+                counts, complete=cluster.connection.state is ConnectionState.LIVE and not unlisted
             ):
                 of_profiles.add(count, cluster.name, profile, status)
         if cluster.connection.up:
-            found = [problem for problem in blocked if cluster.name in problem.clusters]
-            found += cluster_problems(fleet, cluster, now)
-            problems.add(
-                sum(p.concerns(managed_only=fleet.managed_only) for p in found), cluster.name
-            )
+            found = cluster.diagnosis.all_problems()
+            problems.add(sum(p.managed or not fleet.managed_only for p in found), cluster.name)
     yield from (resources, of_profiles, problems)
+
+
+def _problems(fleet: Fleet, detail: Detail) -> Iterator[Metric]:
+    labels = ("id", "cluster", "impact", "reason", "kind", "namespace", "name")
+    series = Gauge("problem", "1 for a problem in a cluster; the object is its culprit.", *labels)
+    # A cluster that was never reached has no first list, but does have its problem.
+    clusters = (c for c in fleet.own_clusters() if c.diagnosis.complete or c.connection.lost)
+    found = [problem for cluster in clusters for problem in cluster.diagnosis.all_problems()]
+    found += fleet.rule_problems
+    found.sort(key=lambda problem: IMPACT_RANK[problem.impact])
+    rows = {
+        (p.id, cluster): (p.impact, p.reason, *p.culprit[2:])
+        for p in found
+        if p.managed or not fleet.managed_only
+        for cluster in p.clusters or ("",)
+    }
+    # Worst first, so that the bound drops what matters least.
+    for identity, facts in islice(rows.items(), detail.most_objects):
+        series.add(1, *identity, *facts)
+    dropped = Gauge("problem_dropped", "Series left out of fleettui_problem by its bound.")
+    dropped.add(max(0, len(rows) - detail.most_objects))
+    yield from (series, dropped)
 
 
 def _objects(fleet: Fleet, clusters: list[Cluster], detail: Detail) -> Iterator[Metric]:
@@ -165,10 +185,10 @@ def _objects(fleet: Fleet, clusters: list[Cluster], detail: Detail) -> Iterator[
     yield from (health, dropped)
 
 
-def _profiles(fleet: Fleet, now: float) -> Iterator[Metric]:
+def _profiles(fleet: Fleet) -> Iterator[Metric]:
     state = Gauge(
         "profile_state",
-        "1 for Sveltos' word on a profile, beside its real health.",
+        "1 for the deployer's word on a profile, beside its real health.",
         "cluster",
         "profile",
         "state",
@@ -176,18 +196,18 @@ def _profiles(fleet: Fleet, now: float) -> Iterator[Metric]:
     )
     rows = [
         each
-        for each in standings(fleet, now)
+        for each in application_statuses(fleet)
         if each.application
-        and each.application.member not in fleet.elsewhere
+        and each.application.member not in fleet.membership.elsewhere
         and fleet.shard.owns(each.cluster)
     ]
-    for labels in dict.fromkeys((r.cluster, r.profile.name, r.state, r.health or "") for r in rows):
+    for labels in dict.fromkeys((r.cluster, r.name, r.state, r.health or "") for r in rows):
         state.add(1, *labels)
     yield state
 
 
 def _failed_rules(clusters: list[Cluster]) -> Metric:
-    """The counter of errors stands still for an object that never changes; this does not."""
+    """Objects on which a rule fails now. The counter of errors stands still for such objects."""
     failed = Gauge("rule_failed_objects", "Objects on which a rule fails now.", "cluster", "rule")
     for cluster in clusters:
         rules = Counter(

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import socket
-import time
 from collections.abc import AsyncIterator, Callable, Iterable
 
 from aiohttp import web
@@ -19,6 +18,8 @@ from fleettui.outputs.metrics.series import Detail, fleet_series
 
 
 class _Snapshot(Collector):
+    """Series that are already worked out, for the library to format."""
+
     def __init__(self, metrics: list[Metric]) -> None:
         self._metrics = metrics
 
@@ -36,8 +37,7 @@ async def serving(
     more_obstacles: Callable[[], Iterable[str]] = tuple,
 ) -> AsyncIterator[None]:
     async def metrics(_: web.Request) -> web.Response:
-        monitor.refresh()
-        series = [*fleet_series(monitor, detail, time.time()), *more_series()]
+        series = [*fleet_series(monitor, detail, monitor.clock()), *more_series()]
         series += PROCESS_COLLECTOR.collect()
         body = await asyncio.to_thread(generate_latest, _Snapshot(series))
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
@@ -47,7 +47,6 @@ async def serving(
         return web.Response(text="ok\n")
 
     async def ready(_: web.Request) -> web.Response:
-        monitor.refresh()
         found = [*readiness.obstacles(monitor.fleet), *more_obstacles()]
         text = "".join(f"{printable(line)}\n" for line in found or ["ok"])
         return web.Response(text=text, status=503 if found else 200)

@@ -2,10 +2,11 @@
 
 from fleettui.analysis.explanation.clusters import explain_cluster
 from fleettui.analysis.explanation.entries import Entry, Section
+from fleettui.model.clusters import ConnectionState
+from fleettui.model.filter_terms import in_cluster
 from fleettui.query.columns import cluster_columns
-from fleettui.query.filters import Facets, in_cluster
+from fleettui.query.filters import Facets
 from fleettui.store.cluster import Cluster
-from fleettui.store.coverage import ConnectionState
 from fleettui.ui.keys import Action
 from fleettui.ui.page import Handlers
 from fleettui.ui.pages.document import DocumentPage
@@ -36,14 +37,16 @@ class ClustersPage(TablePage[Cluster]):
 
     def facets(self) -> Facets:
         return Facets(
-            text=lambda c: f"{c.name} {c.connection} {c.server} {c.connection_message}",
-            fields={"status": lambda c: (c.connection,), "cluster": lambda c: (c.name,)},
-            labels=lambda c: c.labels,
+            text=lambda c: (
+                f"{c.name} {c.connection.state} {c.connection.server} {c.connection.message}"
+            ),
+            fields={"status": lambda c: (c.connection.state,), "cluster": lambda c: (c.name,)},
+            labels=lambda c: c.info.labels,
         )
 
     def preview(self, row: Cluster, now: float) -> tuple[str, str]:
-        notes = (row.connection_message, *row.notes.values(), *self.fleet.notices)
-        return row.name, "; ".join(filter(None, notes)) or row.server
+        notes = (row.connection.message, *row.notes.values(), *self.fleet.notices)
+        return row.name, "; ".join(filter(None, notes)) or row.connection.server
 
     @property
     def name_to_copy(self) -> str:
@@ -53,7 +56,7 @@ class ClustersPage(TablePage[Cluster]):
         return super().handlers() | {Action.DESCRIBE: self.do_describe}
 
     def do_open(self) -> None:
-        if self.selected and self.selected.connection is ConnectionState.LIVE:
+        if self.selected and self.selected.connection.state is ConnectionState.LIVE:
             self.session.navigator.open_resources(in_cluster(self.selected.name))
         else:
             self.do_describe()

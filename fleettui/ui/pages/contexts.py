@@ -24,7 +24,7 @@ class ContextsPage(TablePage[str]):
 
     def __init__(self, session: Session, kubeconfig: Kubeconfig) -> None:
         self._servers = {name: kubeconfig.server(name) for name in kubeconfig.contexts}
-        self._checked = set(session.monitor.chosen)
+        self._checked = set(session.monitor.source.chosen)
         self._edited = False
         columns: list[Column[str]] = [
             Column(
@@ -39,7 +39,7 @@ class ContextsPage(TablePage[str]):
         super().__init__(session, columns, sort_by="CONTEXT")
 
     def _state(self, name: str) -> str:
-        return self.fleet.clusters[name].connection if name in self.fleet.clusters else ""
+        return self.fleet.clusters[name].connection.state if name in self.fleet.clusters else ""
 
     def all_rows(self, now: float) -> list[str]:
         return list(self._servers)

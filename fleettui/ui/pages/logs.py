@@ -43,7 +43,7 @@ class LogsPage(TextPage):
         named = {each.name: each for each in self._containers}
         usual = named.get(text_at(obj, "metadata", "annotations", _DEFAULT_CONTAINER))
         usual = usual or next((each for each in self._containers if not each.init), None)
-        chosen = named.get(container) or suspect(self._containers, pod.message) or usual
+        chosen = named.get(container) or suspect(self._containers) or usual
         self.container = chosen.name if chosen else ""
         self.previous = bool(chosen and chosen.crash_loops) if previous is None else previous
         self._buffer: deque[str] = deque()
@@ -75,7 +75,7 @@ class LogsPage(TextPage):
         self._state, self._dirty = state, True
 
     async def _read(self) -> None:
-        client = self.session.monitor.client(self._pod.cluster)
+        client = self.session.monitor.source.client(self._pod.cluster)
         redactor = LogRedactor(secrets_of(self._pod.open()))
         try:
             async for lines in follow_log(

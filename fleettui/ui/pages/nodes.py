@@ -3,20 +3,24 @@
 These pages read the real time, not the screen's stepped one, so that countdowns run.
 """
 
-import time
 from collections.abc import Hashable
-from math import inf
 
-from fleettui.analysis.node_groups.kinds import MACHINE
-from fleettui.analysis.node_groups.survey import node_groups, unseen_clusters
 from fleettui.model import kinds
 from fleettui.model.nodes.members import Member, State
 from fleettui.model.objects import ObjectKey
 from fleettui.model.text import counted
+from fleettui.model.times import age
 from fleettui.model.verdict import Status
-from fleettui.query.columns import Column, age, youngest_first
+from fleettui.query.columns import Column, youngest_first
 from fleettui.query.filters import Facets
-from fleettui.query.node_columns import describe_member, group_columns, pods_on, workloads_on
+from fleettui.query.node_groups import (
+    describe_member,
+    group_columns,
+    node_groups,
+    pods_on,
+    unseen_clusters,
+    workloads_on,
+)
 from fleettui.store.node_groups import NodeGroup
 from fleettui.store.records import Record
 from fleettui.ui.keys import Action
@@ -56,19 +60,13 @@ class NodesPage(TablePage[NodeGroup]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, group_columns(brief=True), sort_by="STATUS")
-        self._expires = inf
 
     def all_rows(self, now: float) -> list[NodeGroup]:
-        groups = node_groups(self.fleet, time.time(), managed_only=self.session.managed_only)
-        self._expires = min((group.expires for group in groups), default=inf)
+        groups = node_groups(self.fleet, managed_only=self.session.managed_only)
         return groups + unseen_clusters(self.fleet, groups)
 
-    @property
-    def changed(self) -> bool:
-        return time.time() > self._expires
-
     def lines(self, width: int, height: int, now: float) -> list[Line]:
-        return super().lines(width, height, time.time())
+        return super().lines(width, height, self.session.clock())
 
     def facets(self) -> Facets:
         return Facets(
@@ -160,22 +158,16 @@ class NodeGroupPage(TablePage[Member]):
         super().__init__(session, columns, sort_by="STATE")
         self.title = _caption(group)
         self._group, self._gone = group, False
-        self._expires = inf
         self._heading_height = 0
 
     def all_rows(self, now: float) -> list[Member]:
-        groups = node_groups(self.fleet, time.time())
+        groups = node_groups(self.fleet)
         found = next((group for group in groups if group.key == self._group.key), None)
         self._group, self._gone = found or self._group, found is None
-        self._expires = found.expires if found else inf
         return list(found.members) if found else []
 
-    @property
-    def changed(self) -> bool:
-        return time.time() > self._expires
-
     def lines(self, width: int, height: int, now: float) -> list[Line]:
-        now = time.time()
+        now = self.session.clock()
         heading = [] if self._gone else self._heading(width, now)[: height // 3]
         if height > 16:
             heading.append([])
@@ -227,7 +219,7 @@ class NodeGroupPage(TablePage[Member]):
         def text(member: Member) -> str:
             paths = " ".join(workload.path for workload, _ in self._ranked_workloads(member))
             state = self._group.state_of(member)
-            return f"{state} {member.name} {self._detail(member, time.time())} {paths}"
+            return f"{state} {member.name} {self._detail(member, self.session.clock())} {paths}"
 
         def status(member: Member) -> tuple[str]:
             state = self._group.state_of(member)
@@ -266,9 +258,9 @@ class NodeGroupPage(TablePage[Member]):
         record = check if member is None else None
         if member and member.node:
             record = self.fleet.find(ObjectKey(self._group.cluster, *kinds.NODE, "", member.name))
-        elif member and member.machine and check:
+        elif member and member.machine and check and self._group.machine_kind:
             name = member.machine.namespace, member.machine.name
-            record = self.fleet.find(ObjectKey(check.cluster, *MACHINE, *name))
+            record = self.fleet.find(ObjectKey(check.cluster, *self._group.machine_kind, *name))
         return Focus(record) if record else None
 
     def do_open(self) -> None:

@@ -7,8 +7,7 @@ from fleettui.analysis.explanation.entries import Entry, Section
 from fleettui.analysis.explanation.objects import FetchedEvents, event_entry, explain
 from fleettui.documents.writing import to_yaml
 from fleettui.model.secrets import without_secrets
-from fleettui.query.columns import age
-from fleettui.sources.fetches import events_or_problem
+from fleettui.model.times import age
 from fleettui.store.records import Record
 from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
@@ -17,7 +16,7 @@ from fleettui.ui.pages.document import DocumentPage
 from fleettui.ui.pages.text import TextPage, safe_lines
 from fleettui.ui.session import Session
 
-_EVENT_REFRESH_SECONDS = 5
+_REFRESH_SECONDS = 5
 _YAML_KEY = re.compile(r"(\s*+(?:- )*+)([\w./-]++:)(?= |$)")
 
 
@@ -44,11 +43,9 @@ class DescribePage(DocumentPage):
 
     async def _keep_fetching(self) -> None:
         while True:
-            cluster = self.fleet.clusters.get(self.record.cluster)
-            if cluster and self.session.page is self:
-                client = self.session.monitor.client(cluster.name)
-                self.events = await events_or_problem(cluster, client, self.record)
-            await asyncio.sleep(_EVENT_REFRESH_SECONDS)
+            if self.session.page is self:
+                self.events = await self.session.monitor.fetch_events(self.record)
+            await asyncio.sleep(_REFRESH_SECONDS)
 
     def close(self) -> None:
         self._stop()
@@ -110,6 +107,17 @@ class YamlPage(TextPage):
         super().__init__(session, "yaml")
         self._record = record
         self._body: bytes | None = None
+        self._stop = session.terminal.start(self._keep_fetching())
+
+    async def _keep_fetching(self) -> None:
+        """Keeps the body current, where no watch does: a report has only the verdict."""
+        while True:
+            if self.session.page is self:
+                await self.session.monitor.source.fetch_object(self._record)
+            await asyncio.sleep(_REFRESH_SECONDS)
+
+    def close(self) -> None:
+        self._stop()
 
     @property
     def focus(self) -> Focus:
@@ -118,7 +126,6 @@ class YamlPage(TextPage):
     def update(self, now: float) -> None:
         current = self.fleet.find(self._record.key)
         record = self._record = current or self._record
-        self.session.monitor.inspect(record)
         if record.body != self._body:
             self._body = record.body
             self.show(safe_lines(to_yaml(without_secrets(record.open()))) if record.body else [])

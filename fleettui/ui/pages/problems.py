@@ -1,18 +1,16 @@
 """The first screen: what is broken, where, since when and why."""
 
 import time
-from collections.abc import Hashable, Sequence
-from operator import attrgetter
+from collections.abc import Hashable
+from itertools import islice
 
-from fleettui.analysis.problems import fold
 from fleettui.model.errors import InputError
-from fleettui.model.kinds import NODE
 from fleettui.model.problem import Problem
 from fleettui.model.text import counted
 from fleettui.model.times import format_age, parse_duration
 from fleettui.model.verdict import Status
-from fleettui.query.columns import Column, age, youngest_first
 from fleettui.query.filters import Facets
+from fleettui.query.problems import narrowed, problem_columns, problem_facets
 from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
 from fleettui.ui.page import Focus, Handlers
@@ -21,17 +19,15 @@ from fleettui.ui.prompt import Prompt
 from fleettui.ui.session import Session
 
 DEFAULT_MUTE = "1h"
-
-
-def _where(problem: Problem, _: float) -> str:
-    clusters = problem.clusters
-    return f"{clusters[0]} +{len(clusters) - 1}" if len(clusters) > 1 else "".join(clusters)
+_MOST_NAMES = 5
 
 
 class ProblemsPage(TablePage[Problem]):
+    """The Problems view: one row for each cause, ranked by impact."""
+
     title = "Problems"
     name_column = "WHAT"
-    max_row_height = 2
+    max_row_height = 3
     hints = (
         (Action.OPEN, "why"),
         (Action.LOGS, "logs"),
@@ -45,79 +41,52 @@ class ProblemsPage(TablePage[Problem]):
     )
 
     def __init__(self, session: Session) -> None:
-        columns: Sequence[Column[Problem]] = (
-            Column("STATUS", attrgetter("rank"), lambda p, _: p.status, status=True),
-            Column("WHAT", attrgetter("what"), width=(22, 56), wraps=True),
-            Column("WHERE", attrgetter("clusters"), _where, (11, 32)),
-            Column(
-                "FOR",
-                lambda p: youngest_first(p.since),
-                lambda p, now: age(p.since, now, known=p.since_known),
-                right=True,
-            ),
-            Column("WHY", attrgetter("why"), self._why, (31, 400), wraps=True),
-        )
-        super().__init__(session, columns)
+        super().__init__(session, problem_columns(self._why))
         self._with_muted = False
 
     def _why(self, problem: Problem, now: float) -> str:
         mute = self.session.preferences.mutes.find(problem, time.time())
         return (
-            f"muted {format_age(mute.until - now)} ({mute.reason}): {problem.why}"
+            f"muted {format_age(mute.until - time.time())} ({mute.reason}): {problem.summary}"
             if mute
-            else problem.why
+            else problem.summary
         )
 
     def all_rows(self, now: float) -> list[Problem]:
-        return self.session.problems + self.session.muted * self._with_muted
-
-    def filter_rows(self, rows: list[Problem]) -> list[Problem]:
-        """Cluster by cluster, so that a row acts only on those that the filter lets through."""
-        facets = self.facets()
-        narrowed = (self.filter.keep(row.parts or [row], facets) for row in rows)
-        return [fold(parts) for parts in narrowed if parts]
-
-    def facets(self) -> Facets:
-        def kind_names(problem: Problem) -> frozenset[str]:
-            record = problem.records[0] if problem.records else None
-            kind_store = (
-                record and self.fleet.clusters[record.cluster].kind_stores[record.group_kind]
-            )
-            return kind_store.aliases if kind_store else frozenset(problem.identity[:1])
-
-        return Facets(
-            text=lambda p: f"{p.status} {p.what} {' '.join(p.clusters)} {p.why}",
-            fields={
-                "status": lambda p: (p.status,),
-                "kind": kind_names,
-                "cluster": attrgetter("clusters"),
-                "node": lambda p: tuple(
-                    r.name if r.group_kind == NODE else r.node for r in p.records
-                ),
-                "rule": lambda p: tuple(result.rule for r in p.records for result in r.results),
-                "namespace": lambda p: tuple(record.namespace for record in p.records),
-                "profile": lambda p: tuple(
-                    n for r in p.records for n in (r.deployed_by, r.deployed_by.rpartition("/")[2])
-                ),
-            },
-            labels=lambda p: p.records[0].labels if p.records else {},
+        return (
+            self.session.problems + self.session.muted
+            if self._with_muted
+            else self.session.problems
         )
 
+    def filter_rows(self, rows: list[Problem]) -> list[Problem]:
+        """Filters cluster by cluster, so that a row acts only on those that are let through."""
+        return narrowed(rows, lambda parts: self.filter.keep(parts, self.facets()))
+
+    def facets(self) -> Facets:
+        return problem_facets(self.fleet)
+
     def key(self, row: Problem) -> Hashable:
-        return row.identity
+        return row.id
 
     def index_of(self, selected: Problem) -> int | None:
-        """When its cause changes, it is still the same object."""
+        """Returns the row's place or, if its cause has changed, that of the same object's row."""
         found = super().index_of(selected)
         alike = (i for i, row in enumerate(self.rows) if row.subject == selected.subject)
         return next(alike, None) if found is None else found
 
     def role(self, row: Problem) -> str:
-        return "stale" if row.stale or row in self.session.muted else ""
+        muted = self._with_muted and self.session.preferences.mutes.find(row, time.time())
+        return "stale" if row.stale or muted else ""
 
     def preview(self, row: Problem, now: float) -> tuple[str, str]:
-        where = f" in {', '.join(row.clusters)}" if row.records else ""
-        return row.what + where, self._why(row, now)
+        where = f" in {', '.join(row.clusters)}" if row.focus else ""
+        others = {each.key[1:] for each in row.affected} - {row.subject, row.culprit[1:]}
+        names = dict.fromkeys(each.key.name for each in row.affected if each.key[1:] in others)
+        affects = f"Affects {', '.join(islice(names, _MOST_NAMES))}" if names else ""
+        affects += f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+        parts = self._why(row, now).rstrip("."), affects, f"Next: {row.next_step}"
+        return row.title + where, ". ".join(filter(None, parts))
 
     def when_empty(self) -> list[Line]:
         session, clusters = self.session, self.fleet.clusters.values()
@@ -127,10 +96,12 @@ class ProblemsPage(TablePage[Problem]):
                 [("Still reading: too early to say that all is well.", "busy")],
                 [],
                 *(
-                    [(f"{c.name}: ", "strong"), (c.connection_message or "listing", "dim")]
+                    [(f"{c.name}: ", "strong"), (c.connection.message or "listing", "dim")]
                     for c in waiting[:12]
                 ),
             ]
+        if self.fleet.undiagnosed:
+            return [[("Something has just changed: looking for its cause.", "busy")]]
         totals = session.totals
         kind_stores = [
             kind_store
@@ -163,7 +134,7 @@ class ProblemsPage(TablePage[Problem]):
             {
                 k.kind
                 for c in clusters
-                if c.from_files
+                if c.info.from_files
                 for k, s in c.kind_stores.items()
                 if not s.counts
             }
@@ -176,6 +147,11 @@ class ProblemsPage(TablePage[Problem]):
             ("labels", str(scope.labels)),
         )
         lines += [[(f"Only these {name}: {text}", "doubt")] for name, text in limits if text]
+        lines += [
+            [(f"Not checked in {c.name}: {why}", "doubt")]
+            for c in clusters
+            for _, why in c.diagnosis.not_checked
+        ]
         return lines + [
             [(f"{c.name}: {note}", "doubt")] for c in clusters for note in c.notes.values()
         ]
@@ -183,7 +159,8 @@ class ProblemsPage(TablePage[Problem]):
     @property
     def focus(self) -> Focus | None:
         problem = self.selected
-        return Focus(problem.records[0]) if problem and problem.records else None
+        record = self.fleet.find(problem.focus) if problem and problem.focus else None
+        return Focus(record) if record else None
 
     @property
     def name_to_copy(self) -> str:
@@ -210,13 +187,13 @@ class ProblemsPage(TablePage[Problem]):
             return
         if mutes.find(problem, time.time()):
             mutes.remove(problem, time.time())
-            self.session.say(f"unmuted {problem.what}")
+            self.session.say(f"unmuted {problem.title}")
             return
 
         def mute(text: str) -> None:
             seconds, reason = _duration_and_reason(text)
             mutes.add(problem, time.time() + seconds, reason, time.time())
-            self.session.say(f"muted {problem.what} for {format_age(seconds, precise=True)}")
+            self.session.say(f"muted {problem.title} for {format_age(seconds, precise=True)}")
 
         hint = f"how long and why, as in: 2h waiting for the vendor (default {DEFAULT_MUTE})"
         self.session.prompt = Prompt("mute: ", mute, hint=hint)

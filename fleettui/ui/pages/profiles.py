@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable
 
-from fleettui.analysis.applications.status import ApplicationStatus, standings, standings_of
-from fleettui.analysis.explanation.clusters import explain_standing
+from fleettui.analysis.explanation.applications import explain_application
 from fleettui.analysis.explanation.entries import Entry, Section
 from fleettui.analysis.visibility import describe_connection
-from fleettui.integrations.sveltos.profiles import FAILURES, PROVISIONED, short_name
 from fleettui.model.verdict import PASSING, RANK, Status
+from fleettui.query.applications import application_statuses
 from fleettui.query.columns import Column
 from fleettui.query.filters import Facets
+from fleettui.store.applications import ApplicationStatus, short_name
 from fleettui.ui.keys import Action
 from fleettui.ui.lines import Line
 from fleettui.ui.page import Handlers
@@ -18,34 +18,30 @@ from fleettui.ui.pages.table import TablePage
 from fleettui.ui.session import Session
 
 
-def _key(row: ApplicationStatus) -> Hashable:
-    return row.profile.name, row.application and row.application.member
-
-
 def _severity(row: ApplicationStatus) -> tuple[bool, int]:
     rank = RANK[row.health or Status.SUSPENDED]
-    if row.application and row.state != PROVISIONED:
-        rank = min(rank, RANK[Status.DEGRADED if row.state in FAILURES else Status.PROGRESSING])
+    if row.application and not row.application.done:
+        rank = min(rank, RANK[Status.DEGRADED if row.application.failed else Status.PROGRESSING])
     return not row.misleading, rank
 
 
 def _healthy_ratio(row: ApplicationStatus, _: float) -> str:
-    total = row.found.counts.total()
+    total = row.counts.total()
     return f"{total - _failing(row)}/{total}" if total else ""
 
 
 def _failing(row: ApplicationStatus) -> int:
-    return sum(count for status, count in row.found.counts.items() if status not in PASSING)
+    return sum(count for status, count in row.counts.items() if status not in PASSING)
 
 
 def _summary(row: ApplicationStatus) -> str:
     if row.misleading:
-        return f"{PROVISIONED} but {row.health}: {row.found.note}"
-    return row.found.note
+        return f"{row.state} but {row.health}: {row.note}"
+    return row.note
 
 
 class ProfilesPage(TablePage[ApplicationStatus]):
-    """A table of each profile on each cluster: Sveltos's state beside its objects' health."""
+    """A table of each profile on each cluster: the deployer's state beside its objects' health."""
 
     title = "Profiles"
     name_column = "PROFILE"
@@ -58,52 +54,53 @@ class ProfilesPage(TablePage[ApplicationStatus]):
     )
 
     def __init__(self, session: Session) -> None:
+        self._deployer = "/".join(d.terms.title for d in session.monitor.integrations.deployers)
         columns: list[Column[ApplicationStatus]] = [
             Column("HEALTH", value=_severity, show=lambda row, _: row.health or "-", status=True),
-            Column("SVELTOS", lambda row: row.state, width=(11, 18), status=True),
-            Column("PROFILE", lambda row: short_name(row.profile.name), width=(14, 48)),
+            Column(self._deployer.upper(), lambda row: row.state, width=(11, 18), status=True),
+            Column("PROFILE", lambda row: short_name(row.name), width=(14, 48)),
             Column("CLUSTER", lambda row: row.cluster, width=(9, 32)),
             Column("OK", value=lambda row: -_failing(row), show=_healthy_ratio, right=True),
-            Column("NOTE", lambda row: row.found.note, width=(26, 400), wraps=True),
+            Column("NOTE", lambda row: row.note, width=(26, 400), wraps=True),
         ]
         super().__init__(session, columns, sort_by="HEALTH")
 
     def all_rows(self, now: float) -> list[ApplicationStatus]:
-        return standings(self.fleet, now)
+        return application_statuses(self.fleet)
 
     def facets(self) -> Facets:
         return Facets(
-            text=lambda r: f"{r.health} {r.state} {r.profile.name} {r.cluster} {r.found.note}",
+            text=lambda r: f"{r.health} {r.state} {r.name} {r.cluster} {r.note}",
             fields={
                 "status": lambda r: (r.health or "",),
                 "cluster": lambda r: (r.cluster,),
-                "profile": lambda r: (r.profile.name, r.profile.name.rpartition("/")[2]),
+                "profile": lambda r: (r.name, r.name.rpartition("/")[2]),
             },
         )
 
     def key(self, row: ApplicationStatus) -> Hashable:
-        return _key(row)
+        return row.key
 
     def role(self, row: ApplicationStatus) -> str:
         return "strong" if row.misleading else ""
 
     def preview(self, row: ApplicationStatus, now: float) -> tuple[str, str]:
         where = f" @{row.cluster}" if row.cluster else ""
-        return row.profile.name + where, _summary(row)
+        return row.name + where, _summary(row)
 
     def when_empty(self) -> list[Line]:
-        management = self.fleet.clusters.get(self.fleet.management)
+        management = self.fleet.management
         if self.session.loading:
             return [[("Listing…", "dim")]]
         if management is None:
             return [[("No management cluster. Name one with --management CONTEXT.", "dim")]]
-        if management.connection_message:
+        if management.connection.message:
             return [[(f"No profiles can be seen. {describe_connection(management)}", "doubt")]]
-        return [[(f"{management.name} has no Sveltos profiles.", "dim")]]
+        return [[(f"{management.name} has no {self._deployer} profiles.", "dim")]]
 
     @property
     def name_to_copy(self) -> str:
-        return self.selected.profile.name if self.selected else ""
+        return self.selected.name if self.selected else ""
 
     def handlers(self) -> Handlers:
         return super().handlers() | {Action.DESCRIBE: self.do_open}
@@ -126,12 +123,10 @@ class ProfilePage(DocumentPage):
 
     def __init__(self, session: Session, application: ApplicationStatus) -> None:
         super().__init__(session)
-        self.title = f"{application.profile.name} @{application.cluster}"
-        self._profile, self._key = application.profile.name, _key(application)
+        self.title = f"{application.name} @{application.cluster}"
+        self._key = application.key
 
     def read(self, now: float) -> list[Section]:
-        profile = self.fleet.profiles.get(self._profile)
-        for application in standings_of(self.fleet, profile, now) if profile else ():
-            if _key(application) == self._key:
-                return explain_standing(self.fleet, application, now)
+        if status := self.fleet.application_statuses.get(self._key):
+            return explain_application(self.fleet, status, now)
         return [Section("", [Entry(self.title, detail="is gone")])]

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Hashable
-from functools import partial
 from operator import attrgetter
 
 from msgspec import Struct
@@ -131,14 +130,16 @@ class RulesPage(TablePage[_RuleRow]):
             Column("SOURCE", attrgetter("note"), width=(18, 400)),
         ]
         super().__init__(session, columns, sort_by="STATE")
+        self._matches: dict[tuple[Cluster, int], Counter[tuple[str, bool]]] = {}  # by revision
 
     def all_rows(self, now: float) -> list[_RuleRow]:
         library = self.session.monitor.library
         matches: Counter[tuple[str, bool]] = Counter()
+        known, self._matches = self._matches, {}
         for cluster in self.fleet.clusters.values():
-            matches.update(
-                cluster.remember("matches", cluster.revision, partial(_matches, cluster))
-            )
+            key = cluster, cluster.revision
+            self._matches[key] = known[key] if key in known else _matches(cluster)
+            matches.update(self._matches[key])
         idle = idle_rules(library.rules.rules, self.fleet)
 
         def row(rule: Rule) -> _RuleRow:

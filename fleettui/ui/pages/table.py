@@ -1,6 +1,5 @@
 """The base class of pages that show a table."""
 
-import time
 from collections.abc import Hashable, Sequence
 from itertools import islice
 from typing import Generic, TypeVar
@@ -197,7 +196,7 @@ class TablePage(Page, Generic[Row]):
         self.scope, self._typed = scope, typed
         self.filter = Filter(f"{scope.source} {typed.source}".strip(), scope.terms + typed.terms)
         self.grid.reset_widths()
-        self._rebuild(time.time(), hold=self._moved and widening and not typed.source)
+        self._rebuild(self.session.clock(), hold=self._moved and widening and not typed.source)
 
     def clear(self) -> bool:
         if not (self._typed.source or (self.scope.source and not self.keeps_scope)):
@@ -220,7 +219,7 @@ class TablePage(Page, Generic[Row]):
     def _sort_by(self, column: Column[Row]) -> None:
         self._descending = column is self._sort and not self._descending
         self._sort = column
-        self._rebuild(time.time(), hold=self._moved)
+        self._rebuild(self.session.clock(), hold=self._moved)
 
     def _step_sort(self, step: int) -> None:
         columns = self.grid.columns

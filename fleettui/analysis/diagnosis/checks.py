@@ -1,0 +1,46 @@
+"""The list of checks."""
+
+from collections.abc import Collection
+from functools import cache
+
+from fleettui.analysis.diagnosis import (
+    admission,
+    nodes,
+    owners,
+    past_runs,
+    pod_startup,
+    scale_up,
+    services,
+)
+from fleettui.analysis.diagnosis.base import Check, Explainer
+from fleettui.analysis.diagnosis.explainers import EXPLAINERS
+from fleettui.model.objects import GroupKind
+
+# Where several propose a verdict for one object, the first decides.
+CHECKS = (
+    nodes.SILENT_NODE,
+    past_runs.FAILED_RUN,
+    pod_startup.LASTING_START_FAILURE,
+    admission.REFUSED_PODS,
+    owners.FAILING_POD,
+    scale_up.SLOW_SCALE_UP,
+    services.IDLE_BUDGET,
+    services.NO_ENDPOINTS,
+)
+
+
+@cache
+def checks_for(kind: GroupKind) -> tuple[tuple[int, Check], ...]:
+    """The checks that look at a kind, each with its place in the list."""
+    return tuple((place, check) for place, check in enumerate(CHECKS) if kind in check.kinds)
+
+
+def evidence_kinds(judged: Collection[GroupKind] | None = None) -> set[GroupKind]:
+    """The further kinds that checks and explainers read, for objects of these kinds or of any."""
+    readers: tuple[Check | Explainer, ...] = (*CHECKS, *EXPLAINERS)
+    return {
+        kind
+        for reader in readers
+        if judged is None or reader.kinds is None or any(k in judged for k in reader.kinds)
+        for kind in reader.reads
+    }

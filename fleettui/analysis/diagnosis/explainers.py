@@ -1,0 +1,56 @@
+"""The list of explainers."""
+
+from fleettui.analysis.diagnosis import (
+    admission,
+    crashes,
+    images,
+    nodes,
+    pod_startup,
+    probes,
+    scheduling,
+    stated,
+    volumes,
+)
+from fleettui.analysis.view import ClusterView
+from fleettui.model.cause import Cause
+from fleettui.model.secrets import redact_strings, secrets_of
+from fleettui.model.verdict import PASSING
+from fleettui.store.records import Record
+
+# The first to name a cause decides.
+EXPLAINERS = (
+    nodes.STRANDED_POD,
+    stated.DELETION_OR_RULE,
+    nodes.NODE_FAILURE,
+    pod_startup.START_FAILURE,
+    scheduling.UNSCHEDULED,
+    images.PULL_FAILURE,
+    probes.PROBE_FAILURE,
+    crashes.CONTAINER_FAILURE,
+    volumes.UNBOUND_CLAIM,
+    admission.REFUSAL,
+)
+
+
+def own_cause(view: ClusterView, record: Record) -> Cause | None:
+    """What is wrong with an object itself, without a look at what it owns. None if it passes."""
+    verdict = record.verdict
+    if verdict is None or verdict.status in PASSING:
+        return None
+    # What a drill-down fetches for a reported object must not change its problem.
+    obj = {} if view.from_report else record.open()
+    if known := secrets_of(obj):
+        # A status may repeat a password from the spec, and explainers quote statuses.
+        obj["status"] = redact_strings(obj.get("status"), known)
+    for explainer in EXPLAINERS if record.body and fails_base_check(record) else ():
+        applies = explainer.kinds is None or record.group_kind in explainer.kinds
+        if applies and (cause := explainer.run(view, record, obj)):
+            return cause
+    return stated.stated_cause(record, verdict, obj)
+
+
+def fails_base_check(record: Record) -> bool:
+    """Whether the kind's own check objects. If only a team's rule does, that rule is the cause."""
+    if record.derived and not record.derived.profile:
+        return record.derived.is_base
+    return any(result.is_base and result.status not in PASSING for result in record.results)

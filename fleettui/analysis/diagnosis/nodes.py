@@ -1,0 +1,72 @@
+"""Nodes that are not ready, and the pods that they take with them."""
+
+from fleettui.analysis.diagnosis.base import RULE, Check, Explainer, Stage, Verdicts, evidence
+from fleettui.analysis.diagnosis.containers import containers_of
+from fleettui.analysis.view import ClusterView
+from fleettui.model import kinds
+from fleettui.model.cause import Cause
+from fleettui.model.objects import Object
+from fleettui.model.reasons import Reason
+from fleettui.model.verdict import Status, Verdict
+from fleettui.store.records import Record
+from fleettui.store.relations import Relations
+
+
+def node_cause(view: ClusterView, node: Record) -> Cause:
+    """Why a node is not well. It needs no verdict, as the node may be out of scope."""
+    verdict = node.verdict
+    said = verdict.message if verdict and node.was(Status.DEGRADED, Status.PROGRESSING) else ""
+    if node.node_ready == "Unknown":
+        reason, text = Reason.KUBELET_SILENT, "kubelet silent"
+    elif node.node_ready == "False":
+        reason, text = Reason.NODE_NOT_READY, said or "not ready"
+    else:
+        reason, text = Reason.NODE_UNHEALTHY, said or node.message
+    return Cause(reason, text, (node.key,), evidence=evidence(("condition", said or text)))
+
+
+def stranding_node(relations: Relations, pod: Record) -> Record | None:
+    """The pod's node, if that explains the pod.
+
+    A kubelet that still reports may show a pod's own fault, and that fault, as with a network
+    plugin, may be why the node is not ready.
+    """
+    node = relations.node_of(pod)
+    if node is None or pod.finished or node.node_ready not in ("False", "Unknown"):
+        return None
+    if node.node_ready == "False" and pod.was(Status.DEGRADED):
+        cannot_run = any(c.at_fault and not c.running for c in containers_of(pod.open()))
+        return None if cannot_run else node
+    return node
+
+
+def explain_node(view: ClusterView, node: Record, obj: Object) -> Cause:
+    return view.memo(node_cause, node)
+
+
+def explain_stranded_pod(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
+    if (node := stranding_node(view, pod)) is None:
+        return None
+    cause = view.memo(node_cause, node)
+    text = f"node {node.name}: {cause.text}"
+    return Cause(cause.reason, text, (pod.key, node.key), evidence=cause.evidence)
+
+
+def doubt_pods(view: ClusterView, node: Record) -> Verdicts:
+    """Marks the pods on a silent node as doubtful, since nobody updates their status."""
+    since = node.own.since if node.own else None
+    for pod in view.pods_on(node.name):
+        if pod.own and not pod.finished:
+            status = Status.DEGRADED if pod.own.status is Status.DEGRADED else Status.UNKNOWN
+            message = f"{pod.pod_phase or 'its state'} is doubtful: node {node.name} is silent"
+            yield pod, Verdict(status, message, RULE, since)
+
+
+NODE_FAILURE = Explainer(kinds={kinds.NODE}, run=explain_node)
+STRANDED_POD = Explainer(kinds={kinds.POD}, run=explain_stranded_pod, reads={kinds.NODE})
+SILENT_NODE = Check(
+    kinds={kinds.NODE},
+    applies=lambda node: node.node_ready == "Unknown",
+    run=doubt_pods,
+    stage=Stage.POD_VERDICTS,
+)

@@ -1,0 +1,1 @@
+"""The gate: whether a deployment may go on."""

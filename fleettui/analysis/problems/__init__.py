@@ -1,0 +1,1 @@
+"""Turns causes into problems: one for each reason and subject."""

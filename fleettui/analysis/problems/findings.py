@@ -1,0 +1,144 @@
+"""A finding: one object's cause, and the problem that the object belongs to."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from fleettui.analysis.diagnosis.causes import diagnose
+from fleettui.analysis.view import ClusterView
+from fleettui.model import kinds
+from fleettui.model.cause import Cause
+from fleettui.model.objects import ObjectKey
+from fleettui.model.verdict import FAILING, PASSING, Status
+from fleettui.store import indexes
+from fleettui.store.changes import Topic
+from fleettui.store.records import Owner, Record
+
+
+class Finding(Struct, frozen=True, kw_only=True, gc=False):
+    """What diagnosis has found for one object that does not pass."""
+
+    cause: Cause
+    cause_since: float | None  # set if the object is dated by its cause
+    # The rest is for its problem. With no subject it has none, as it may yet come right.
+    subject: ObjectKey | None = None
+    shared_cause: Cause | None = None  # that of the pod, for a claim that waits with one
+    top: ObjectKey | None = None  # its workload or other top-level owner, or else itself
+    status: Status = Status.UNKNOWN  # the last known one
+    stale: bool = False
+    managed: bool = False
+
+    @property
+    def key(self) -> ObjectKey:
+        return self.cause.chain[0]
+
+
+def find(view: ClusterView, record: Record) -> Finding | None:
+    verdict, cause = record.verdict, diagnose(view, record)
+    if verdict is None or cause is None:
+        return None
+    chain = [each for each in map(view.get, cause.chain) if each]
+    dated = (each.changed_at for each in chain if each.change_known and not each.was(*PASSING))
+    since = next(dated, None) if verdict.status in FAILING and not record.change_known else None
+    if not chain or not is_troubled(view, record):
+        return Finding(cause=cause, cause_since=since)
+    if shared := _cause_of_waiting_pod(view, record):
+        chain = [each for each in map(view.get, shared.chain) if each]
+    return Finding(
+        cause=cause,
+        cause_since=since,
+        subject=_subject(view, chain),
+        shared_cause=shared,
+        top=_top(view, record),
+        status=verdict.status,
+        stale=record.stale_since is not None,
+        managed=bool(record.deployed_by),
+    )
+
+
+def is_troubled(view: ClusterView, record: Record) -> bool:
+    """Whether an object belongs in a problem: it fails, or has been Progressing for too long."""
+    if record.derived and record.derived.provisional and record.was(Status.UNKNOWN):
+        return False  # it only repeats what some cluster's connection already says
+    if record.was(*FAILING):
+        return True
+    since = record.changed_at
+    return record.can_get_stuck and bool(since and view.has_passed(since + view.fleet.stuck_after))
+
+
+def _cause_of_waiting_pod(view: ClusterView, claim: Record) -> Cause | None:
+    if claim.group_kind != kinds.CLAIM:
+        return None
+    pods = view.indexed(indexes.by_awaited_claim(claim.namespace, claim.name))
+    for pod in sorted(pods, key=lambda pod: pod.name):
+        cause = diagnose(view, pod) if is_troubled(view, pod) else None
+        if cause and (cause.subject.group_kind == kinds.CLAIM or claim.was(Status.PROGRESSING)):
+            return cause
+    return None
+
+
+def _subject(view: ClusterView, chain: list[Record]) -> ObjectKey:
+    """The object that a problem is about: a dead node, or the workload around the fault."""
+    if chain[-1].group_kind == kinds.NODE:
+        return chain[-1].key
+    running = [r for r in chain if r.group_kind == kinds.POD or r.group_kind in kinds.WORKLOADS]
+    return _top(view, running[-1] if running else chain[-1])
+
+
+def _top(view: ClusterView, record: Record) -> ObjectKey:
+    owner = record.owner
+    if record.group_kind == kinds.POD and owner and owner.kind != kinds.NODE:
+        # Through a memo, so that a change to a workload's counts does not reach all its pods.
+        return view.memo(_top_of_pods, record.namespace, owner)
+    return _climb(view, record).key
+
+
+def _top_of_pods(view: ClusterView, namespace: str, owner: Owner) -> ObjectKey:
+    """The top of an owner's pods. They come and go, so they go by their owner, even unseen."""
+    nearest = view.resolve(namespace, owner)
+    if nearest is None:
+        return ObjectKey(view.name, *owner.kind, namespace, owner.name)
+    is_well = not nearest.verdict or nearest.was(*PASSING)
+    stops_here = is_well and nearest.group_kind not in kinds.WORKLOADS
+    return nearest.key if stops_here else _climb(view, nearest).key
+
+
+def _climb(view: ClusterView, record: Record) -> Record:
+    if record.group_kind in view.fleet.node_check_kinds:
+        return record  # each blocked group is a problem of its own
+    top = record
+    for owner in view.owners(record):
+        # An operator's resource may own several workloads, each with troubles of its own.
+        above_workload = top.group_kind in kinds.WORKLOADS and top.group_kind != kinds.REPLICA_SET
+        is_well = not owner.verdict or owner.was(*PASSING)
+        if owner.group_kind not in kinds.WORKLOADS and (is_well or above_workload):
+            break
+        top = owner
+    return top
+
+
+def findings_topic(subject: ObjectKey) -> Topic:
+    """The topic that changes with a subject's findings, and with the subject's own age."""
+    return "findings", subject
+
+
+class Findings:
+    """One cluster's findings, by subject."""
+
+    def __init__(self) -> None:
+        self._by_subject: dict[ObjectKey, dict[Record, Finding]] = {}
+
+    def replace(self, record: Record, old: Finding | None, new: Finding | None) -> None:
+        if old and old.subject:
+            del self._by_subject[old.subject][record]
+            if not self._by_subject[old.subject]:
+                del self._by_subject[old.subject]
+        if new and new.subject:
+            self._by_subject.setdefault(new.subject, {})[record] = new
+
+    def __contains__(self, subject: ObjectKey) -> bool:
+        return subject in self._by_subject
+
+    def about(self, view: ClusterView, subject: ObjectKey) -> Collection[Finding]:
+        view.depend_on(findings_topic(subject))
+        return self._by_subject.get(subject, {}).values()

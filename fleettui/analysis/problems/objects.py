@@ -1,0 +1,124 @@
+"""The problems of one subject, from the findings of the objects that suffer from it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from fleettui.analysis.diagnosis.nodes import node_cause
+from fleettui.analysis.problems.applications import as_application_problem
+from fleettui.analysis.problems.findings import Finding, Findings, findings_topic
+from fleettui.analysis.problems.impact import affected_object, impact_of
+from fleettui.analysis.problems.next_steps import next_step
+from fleettui.analysis.view import ClusterView
+from fleettui.model import kinds
+from fleettui.model.cause import Cause
+from fleettui.model.objects import ObjectKey
+from fleettui.model.problem import MOST_EVIDENCE, Problem, ProblemId, Subject, summarize
+from fleettui.model.text import counted
+from fleettui.model.verdict import PASSING, RANK, Status
+from fleettui.store.records import Record
+
+
+def subject_problems(view: ClusterView, findings: Findings, subject: ObjectKey) -> list[Problem]:
+    if view.report and view.report.problems is not None:
+        return []
+    groups = _by_cause(findings.about(view, subject), subject)
+    found = (_problem(view, subject, group) for group in groups)
+    return [problem for problem in found if problem]
+
+
+def _cause(finding: Finding) -> Cause:
+    return finding.shared_cause or finding.cause
+
+
+def _by_cause(findings: Collection[Finding], subject: ObjectKey) -> Iterable[list[Finding]]:
+    """The findings in groups. The first of each group has the cause that the problem shows."""
+
+    def precedence(finding: Finding) -> tuple[bool, bool, int, int, ObjectKey]:
+        # The subject first, so that its problem has the cause that its drill-down shows.
+        cause, key = _cause(finding), finding.key
+        return cause.vague, key != subject, RANK[finding.status], -len(cause.chain), key
+
+    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    by_container: dict[str, list[Finding]] = {}
+    for finding in sorted(findings, key=precedence):
+        cause = _cause(finding)
+        group = None
+        if cause.vague:
+            first = next(iter(groups.values()), None)
+            group = by_container.get(cause.container) if cause.container else first
+        group = groups[cause.reason, cause.qualifier] if group is None else group
+        group.append(finding)
+        by_container.setdefault(cause.container, group)
+    return groups.values()
+
+
+def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Problem | None:
+    cause, record = _cause(group[0]), view.get(subject)
+    lead = min(group, key=lambda f: (RANK[f.status], f.top != subject, len(f.cause.chain), f.key))
+    culprit = _culprit(view, record, lead)
+    # A node that is out of scope has no verdict, and then its pods speak for it.
+    speaker = culprit if culprit and _fails(culprit) else view.get(lead.key)
+    if culprit is None or speaker is None or speaker.verdict is None:
+        return None  # it has just changed, and the next pass will tell
+    view.depend_on(findings_topic(speaker.key))
+    status, text = speaker.verdict.status, cause.text
+    tops = {finding.top for finding in group if finding.top}
+    affected = sorted((view.memo(affected_object, top) for top in tops), key=lambda a: a.order)
+    ready = next(
+        ((a.ready or 0, a.desired) for a in affected if a.key == subject and a.desired), None
+    )
+    is_node = subject.group_kind == kinds.NODE
+    if is_node and culprit.node_ready in ("False", "Unknown"):
+        ready = 0, 1
+        if cause.subject == subject and len(cause.chain) > 1:
+            cause = view.memo(node_cause, culprit)
+        text = cause.text + _pods_in_doubt(view, culprit)
+    about = Subject(*subject[1:])
+    # Nodes that share a name are still different machines.
+    identity = ProblemId(cause.reason, about, cause.qualifier, view.name if is_node else "")
+    problem = Problem(
+        id=str(identity),
+        subject=about,
+        status=status,
+        impact=impact_of(cause.reason, status, affected),
+        reason=str(cause.reason),
+        summary=summarize(f"stuck: {text}" if status is Status.PROGRESSING else text),
+        title=view.title(culprit.key),
+        culprit=culprit.key,
+        clusters=(view.name,),
+        affected=tuple(affected),
+        ready=ready,
+        since=speaker.since,
+        since_known=speaker.since_known,
+        evidence=cause.evidence[:MOST_EVIDENCE],
+        next_step=cause.next_step or next_step(cause.reason),
+        # Of two causes in one workload, its own drill-down shows only one.
+        focus=culprit.key if is_node or any(f.key == culprit.key for f in group) else group[0].key,
+        managed=any(finding.managed for finding in group),
+    )
+    found = as_application_problem(view, culprit, problem, cause)
+    return found.as_stale() if found and lead.stale else found
+
+
+def _fails(record: Record) -> bool:
+    return record.verdict is not None and not record.was(*PASSING)
+
+
+def _culprit(view: ClusterView, subject: Record | None, lead: Finding) -> Record | None:
+    """The object that the problem names, whose status and age it takes.
+
+    That is the subject, unless something that the subject owns is worse off than it is.
+    """
+    if subject and subject.group_kind == kinds.NODE:
+        return subject
+    if subject and subject.verdict and _fails(subject):
+        outdone = lead.top == subject.key and RANK[lead.status] < RANK[subject.verdict.status]
+        if not outdone:
+            return subject
+    return view.get(lead.key)
+
+
+def _pods_in_doubt(view: ClusterView, node: Record) -> str:
+    pods = view.pods_on(node.name) if node.node_ready == "Unknown" else ()
+    count = sum(not pod.finished for pod in pods)
+    return f", {counted(count, 'pod')} in doubt" if count else ""

@@ -1,0 +1,40 @@
+"""A cause: what diagnosis finds to be wrong with an object."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fleettui.model.objects import ObjectKey
+
+EvidenceSource = Literal["condition", "event", "spec", "log", "change"]
+
+
+class Evidence(NamedTuple):
+    """One observation that shows a cause."""
+
+    source: EvidenceSource
+    text: str
+
+
+class Cause(Struct, frozen=True, gc=False):
+    """Why an object is not healthy. Only `reason`, `qualifier` and `chain` tell causes apart."""
+
+    reason: str  # a Reason, or a rule's own code
+    text: str  # for people; nothing reads it back
+    chain: tuple[ObjectKey, ...]  # from the object that suffers down to the one at fault
+    qualifier: str = ""  # which container, image or rule; never our own wording
+    container: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    next_step: str = ""  # where the usual one for the reason is not the best
+    # It describes a symptom, so a more exact cause on the same workload takes its place.
+    vague: bool = False
+
+    @property
+    def subject(self) -> ObjectKey:
+        """The object at fault."""
+        return self.chain[-1]
+
+    def through(self, key: ObjectKey) -> "Cause":
+        """The same cause, as seen from an object that depends on the chain's first."""
+        return replace(self, chain=(key, *self.chain))

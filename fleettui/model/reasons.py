@@ -1,0 +1,67 @@
+"""The codes that name causes. They are public: `docs/diagnosis.md` lists them."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """A built-in cause. A rule may return a code of its own."""
+
+    # Containers
+    OUT_OF_MEMORY = "OutOfMemory"
+    CONTAINER_CRASHED = "ContainerCrashed"
+    CONTAINER_CANNOT_START = "ContainerCannotStart"
+    CONTAINER_NOT_READY = "ContainerNotReady"
+    READINESS_PROBE_FAILED = "ReadinessProbeFailed"
+    LIVENESS_PROBE_FAILED = "LivenessProbeFailed"
+    STARTUP_PROBE_FAILED = "StartupProbeFailed"
+    CONFIG_MISSING = "ConfigMissing"
+    # Images
+    IMAGE_NOT_FOUND = "ImageNotFound"
+    IMAGE_ACCESS_DENIED = "ImageAccessDenied"
+    IMAGE_RATE_LIMITED = "ImageRateLimited"
+    IMAGE_WRONG_PLATFORM = "ImageWrongPlatform"
+    IMAGE_UNUSABLE = "ImageUnusable"
+    IMAGE_PULL_FAILED = "ImagePullFailed"
+    REGISTRY_UNREACHABLE = "RegistryUnreachable"
+    # Pods
+    UNSCHEDULABLE = "Unschedulable"
+    CLAIM_NOT_BOUND = "ClaimNotBound"
+    VOLUME_MOUNT_FAILED = "VolumeMountFailed"
+    SANDBOX_FAILED = "SandboxFailed"
+    # Admission
+    QUOTA_EXCEEDED = "QuotaExceeded"
+    POD_SECURITY_REFUSED = "PodSecurityRefused"
+    SERVICE_ACCOUNT_MISSING = "ServiceAccountMissing"
+    WEBHOOK_UNAVAILABLE = "WebhookUnavailable"
+    ADMISSION_REFUSED = "AdmissionRefused"
+    POD_CREATION_FAILED = "PodCreationFailed"
+    # Workloads, and what selects them
+    PODS_UNAVAILABLE = "PodsUnavailable"
+    JOB_FAILED = "JobFailed"
+    NO_ENDPOINTS = "NoEndpoints"
+    AUTOSCALER_FAILING = "AutoscalerFailing"
+    DISRUPTION_BUDGET_UNMET = "DisruptionBudgetUnmet"
+    # Nodes
+    KUBELET_SILENT = "KubeletSilent"
+    NODE_NOT_READY = "NodeNotReady"
+    NODE_UNHEALTHY = "NodeUnhealthy"
+    REMEDIATION_BLOCKED = "RemediationBlocked"
+    REMEDIATION_FAILED = "RemediationFailed"
+    NODE_CHECK_INVALID = "NodeCheckInvalid"
+    # Applications
+    DEPLOY_FAILED = "DeployFailed"
+    OBJECT_MISSING = "ObjectMissing"
+    RELEASE_MISSING = "ReleaseMissing"
+    CHECK_MATCHES_NOTHING = "CheckMatchesNothing"
+    # Any object
+    UNHEALTHY = "Unhealthy"
+    STUCK = "Stuck"
+    DELETION_BLOCKED = "DeletionBlocked"
+    STATUS_UNKNOWN = "StatusUnknown"
+    RULE_VIOLATED = "RuleViolated"
+    # What keeps fleettui from seeing
+    RULE_FAILED = "RuleFailed"
+    RULE_REFUSED = "RuleRefused"
+    CLUSTER_UNREACHABLE = "ClusterUnreachable"
+    CLUSTER_PARTLY_UNREADABLE = "ClusterPartlyUnreadable"
+    CLUSTER_WAITING = "ClusterWaiting"

@@ -1,0 +1,57 @@
+"""Finds the object that a person names, in every cluster that has it."""
+
+from typing import NamedTuple
+
+from fleettui.model.errors import InputError, did_you_mean
+from fleettui.model.verdict import PASSING, RANK, Status
+from fleettui.store.fleet import Fleet
+from fleettui.store.kind_store import KindStore
+from fleettui.store.records import Record
+
+
+class ObjectName(NamedTuple):
+    """An object as it is typed: `KIND/NAME`, or `KIND/NAMESPACE/NAME`."""
+
+    kind: str
+    namespace: str
+    name: str
+
+    @classmethod
+    def parse(cls, text: str) -> "ObjectName":
+        kind, *rest = text.split("/")
+        if not (kind and 1 <= len(rest) <= 2 and all(rest)):
+            raise InputError(f"{text!r} is not KIND/NAME: write it like deploy/checkout")
+        return cls(kind.lower(), rest[0] if len(rest) == 2 else "", rest[-1])
+
+    def __str__(self) -> str:
+        return f"{self.kind}/{self.name}"
+
+
+def _kind_stores(fleet: Fleet, wanted: ObjectName) -> list[KindStore]:
+    every = (each for cluster in fleet.clusters.values() for each in cluster.kind_stores.values())
+    return [each for each in every if wanted.kind in each.aliases]
+
+
+def _candidates(fleet: Fleet, wanted: ObjectName) -> list[Record]:
+    records = (record for each in _kind_stores(fleet, wanted) for record in each.records.values())
+    return [r for r in records if r.in_scope and wanted.namespace in ("", r.namespace)]
+
+
+def find_copies(fleet: Fleet, wanted: ObjectName) -> list[Record]:
+    """Each copy that does not pass, or else the first: an explanation lists the other clusters."""
+    found = [record for record in _candidates(fleet, wanted) if record.name == wanted.name]
+    if len(namespaces := sorted({record.namespace for record in found})) > 1:
+        raise InputError(f"{wanted.name} is in {', '.join(namespaces)}: choose one with -n")
+    if len(kinds := sorted({record.group_kind for record in found})) > 1:
+        raise InputError(f"the kind is ambiguous: write {' or '.join(map(str, kinds))}")
+    found.sort(key=lambda record: RANK[record.status or Status.HEALTHY])
+    return [r for r in found if r.status and r.status not in PASSING] or found[:1]
+
+
+def why_not_found(fleet: Fleet, wanted: ObjectName, served_kinds: set[str]) -> str:
+    if _kind_stores(fleet, wanted):
+        names = (record.name for record in _candidates(fleet, wanted))
+        return f"{wanted} not found{did_you_mean(wanted.name, names)}"
+    if wanted.kind in served_kinds:
+        return f"no rule covers {wanted.kind}, so there is no verdict to explain"
+    return f"no kind is called {wanted.kind}{did_you_mean(wanted.kind, served_kinds)}"

@@ -1,0 +1,138 @@
+"""What a source is, and the sinks that it hands its changes to. The monitor implements those."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from fleettui.kube.kubeconfig import KubeconfigFiles
+from fleettui.kube.resources import APIResource, Discovery, Target
+from fleettui.model.errors import InputError
+from fleettui.model.events import Sink
+from fleettui.model.objects import GroupKind, GroupVersionKind, Name, Object
+from fleettui.model.verdict import Verdict
+from fleettui.store.coverage import Coverage, WatchKey
+from fleettui.store.fleet import Fleet, Membership
+from fleettui.store.records import Record, TrackingId
+from fleettui.store.reported import ReportSummary
+
+if TYPE_CHECKING:
+    from fleettui.kube.client import Client
+
+# The purposes of watches that bring something other than objects for the store.
+WARNINGS, ARGOCD_CM = "warnings", "argocd-cm"
+
+
+class WatchSpec(NamedTuple):
+    """What to list and watch, and what its objects are for."""
+
+    target: Target
+    required: bool = True  # if not, it only adds evidence, and its failure is no gap
+    other_version: bool = False  # of objects that another watch brings, for a rule that names it
+
+
+class SavedObject(NamedTuple):
+    """An object from a file."""
+
+    kind: GroupVersionKind
+    name: Name
+    text: bytes  # JSON
+
+
+class ReportedVerdict(NamedTuple):
+    """One entry of a published report."""
+
+    kind: GroupVersionKind
+    name: Name
+    outline: Object  # stands for the object, with just its ties to its owner and its node
+    verdict: Verdict
+    tracking_id: TrackingId | None
+    first_seen: float | None
+    judged_at: float | None
+
+
+class ConnectionSink(Protocol):
+    """Takes what the connection to one cluster finds."""
+
+    def set_coverage(self, coverage: Coverage, since: float | None = None) -> None: ...
+    def set_server(self, server: str) -> None: ...
+    def set_heard(self, at: float | None) -> None: ...
+    def set_clock_skew(self, skew: float) -> None: ...
+    def set_note(self, topic: str, text: str) -> None: ...
+    def count_watch_restart(self) -> None: ...
+    def forget_warnings(self) -> None: ...
+    def has_objects(self, kind: GroupKind) -> bool: ...
+
+    def set_watches(self, watches: Mapping[WatchKey, WatchSpec]) -> None:
+        """Says what is watched from now on. The objects of any other kind go."""
+
+    def handler(self, key: WatchKey, spec: WatchSpec) -> Sink:
+        """What takes the objects of one watch."""
+
+
+class ClusterSink(ConnectionSink, Protocol):
+    """Takes what any source finds in one cluster."""
+
+    def load(self, objects: Collection[SavedObject]) -> None: ...
+    def set_fetched(self, record: Record, obj: Object) -> None: ...
+
+    async def set_report(
+        self,
+        verdicts: Iterable[ReportedVerdict],
+        summary: ReportSummary,
+        resources: Mapping[GroupKind, Sequence[APIResource]],
+    ) -> None:
+        """Takes a report in place of the last. `resources` lend kinds their short names."""
+
+
+class FleetSink(Protocol):
+    """Takes what a source finds about the fleet."""
+
+    def set_membership(self, membership: Membership) -> None: ...
+    def set_notices(self, notices: Sequence[str]) -> None: ...
+    def cluster(self, name: str) -> ClusterSink: ...
+
+
+class Source(ABC):
+    """Where a fleet's objects come from. It may read the store, but changes it only by a sink."""
+
+    kubeconfig: KubeconfigFiles | None = None
+    chosen: Sequence[str] = ()  # the contexts that are read
+
+    @abstractmethod
+    def start(self, fleet: Fleet, sink: FleetSink) -> None:
+        """Hands over what is known without any request, for the first frame."""
+
+    async def run(self) -> None:  # noqa: B027
+        """Connects, and hands over changes until it is cancelled."""
+
+    def update_clusters(self) -> None:  # noqa: B027
+        """Follows the store's inventory. The monitor calls it often, so it must be cheap."""
+
+    def update_watches(self) -> None:  # noqa: B027
+        """Follows the rules and the applications. It must be cheap too."""
+
+    def retry(self) -> None:  # noqa: B027
+        """Tries failed logins and lost clusters again now."""
+
+    async def fetch_object(self, record: Record) -> None:  # noqa: B027
+        """Hands over an object's body, if it is not kept current already."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether it holds changes that it has yet to hand over."""
+        return False
+
+    def client(self, cluster: str) -> "Client | None":
+        """A client for a drill-down's requests."""
+        return None
+
+    def discoveries(self) -> Mapping[str, Discovery]:
+        """What each connected cluster serves."""
+        return {}
+
+    def choose(self, contexts: Sequence[str]) -> None:
+        raise InputError("there are no contexts to choose from when reading files")
+
+    def listing_once(self) -> "Source":
+        """A source of the same clusters that lists them afresh, and does not watch."""
+        return self

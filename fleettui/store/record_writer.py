@@ -1,0 +1,261 @@
+"""Changes to one cluster's records. Counts, indexes and the change stream follow each one."""
+
+from collections.abc import Callable
+from sys import intern
+
+from fleettui.model.objects import GroupKind, GroupVersionKind, Name, Object
+from fleettui.model.verdict import FAILING, PASSING, Judgement, Status, Verdict
+from fleettui.store import changes
+from fleettui.store.changes import Changes
+from fleettui.store.cluster import Cluster
+from fleettui.store.codec import Codecs
+from fleettui.store.fleet import Fleet
+from fleettui.store.indexes import IndexKey, by_owner, relation_keys, status_keys
+from fleettui.store.kind_store import KindStore
+from fleettui.store.metadata import copy_fields
+from fleettui.store.progress_deadline import apply_deadline
+from fleettui.store.records import Record, TrackingId
+from fleettui.store.timeline import GONE, NEW
+
+
+class RecordWriter:
+    """Writes one cluster's records. An edit stands between `_release` and `_commit`."""
+
+    def __init__(
+        self, fleet: Fleet, cluster: Cluster, codecs: Codecs, on_change: Callable[[bool], None]
+    ) -> None:
+        """`on_change` is told of every change, and whether it may be a new problem."""
+        self.cluster = cluster
+        self.changes = Changes()
+        self._fleet = fleet
+        self._codecs = codecs
+        self._on_change = on_change
+
+    def kind_store(self, kind: GroupKind) -> KindStore:
+        if (found := self.cluster.kind_stores.get(kind)) is None:
+            found = self.cluster.kind_stores[kind] = KindStore(kind)
+        return found
+
+    def upsert(
+        self,
+        kind: GroupVersionKind,
+        name: Name,
+        obj: Object,
+        text: bytes,
+        judgement: Judgement,
+        now: float,
+        *,
+        in_scope: bool = True,
+        tracking_id: TrackingId | None = None,
+    ) -> tuple[Record, float | None]:
+        """Adds or updates an object. Returns its record, and when to judge it again."""
+        cluster, kind_store = self.cluster, self.kind_store(kind.group_kind)
+        codec = self._codecs.choose(kind, text)
+        record = kind_store.records.get(name)
+        if record is None:
+            record = Record(cluster.name, kind, kind_store.kind, intern(name[0]), name[1], codec)
+            record.stale_since = kind_store.staleness(record.namespace)
+            kind_store.records[record.namespace, record.name] = record
+        existed, uid = bool(record.body), record.uid
+        before = record.results, record.own, record.in_scope, record.tracking_id, record.owner
+        keys = self._release(kind_store, record)
+        record.kind, record.codec, record.body = kind, codec, codec.pack(text) if text else b""
+        record.in_scope, record.tracking_id = in_scope, tracking_id
+        copy_fields(record, obj, cluster.clock_skew)
+        if replaced := existed and record.uid != uid:
+            # The same name with a new uid is a new object.
+            record.own = record.derived = record.waiting_since = None
+            record.results, record.was_healthy = (), False
+        due = self._set_judgement(kind_store, record, judgement, now)
+        is_new = replaced or not (existed and text)
+        after = record.results, record.own, record.in_scope, record.tracking_id, record.owner
+        self._commit(kind_store, record, keys, beyond_body=is_new or before != after)
+        kind_store.revision = cluster.revision
+        if is_new:
+            self._note_existence(record)
+        if is_new or before[3:] != after[3:]:
+            self.trace(record, *(self._claimed_children(record) if replaced else ()))
+        return record, due
+
+    def set_judgement(self, record: Record, judgement: Judgement, now: float) -> float | None:
+        """Takes the rules' new results for an unchanged object. Returns when to judge it again."""
+        kind_store, before = (
+            self.cluster.kind_stores[record.group_kind],
+            (record.results, record.own),
+        )
+        keys = self._release(kind_store, record)
+        due = self._set_judgement(kind_store, record, judgement, now)
+        if before == (record.results, record.own):
+            self._count(kind_store, record)
+        else:
+            self._commit(kind_store, record, keys, beyond_body=True)
+        return due
+
+    def set_derived(self, record: Record, verdict: Verdict | None, now: float) -> None:
+        """Takes a verdict from analysis, which follows up its own results."""
+        kind_store, before = self.cluster.kind_stores[record.group_kind], record.verdict
+        keys = self._release(kind_store, record)
+        record.derived = verdict
+        self._date(kind_store, record, before, now)
+        self._reindex(record, keys, [*relation_keys(record), *status_keys(record)])
+        self._count(kind_store, record)
+        self.show(record)
+
+    def remove(self, record: Record, now: float) -> None:
+        cluster, kind_store = self.cluster, self.cluster.kind_stores[record.group_kind]
+        children = cluster.relations.children(record)
+        keys = self._release(kind_store, record)
+        self._reindex(record, keys, [])
+        del kind_store.records[record.namespace, record.name]
+        kind_store.unhealthy.pop(record, None)
+        cluster.diagnosis.causes.pop(record, None)
+        self._mark(record, beyond_body=True)
+        self._note_existence(record)
+        kind_store.revision = cluster.revision
+        if record.was(*FAILING) and (last := record.verdict):
+            self._fleet.timeline.note(now, record.key, last.status, GONE, "")
+        self.trace(*children)
+
+    def set_freshness(self, kind_store: KindStore, fresh_in: frozenset[str], since: float) -> None:
+        """Marks a kind's records as stale, outside the namespaces that are current."""
+        if fresh_in == kind_store.fresh_in:
+            return
+        kind_store.fresh_in, kind_store.stale_since = fresh_in, since
+        for record in kind_store.records.values():
+            stale_since = kind_store.staleness(record.namespace)
+            if (stale_since is None) != (record.stale_since is None):
+                self._uncount(kind_store, record)
+                # What happened meanwhile is not known.
+                record.stale_since, record.was_healthy = stale_since, False
+                self._count(kind_store, record)
+                self._mark(record, beyond_body=True)
+        self.touch()
+        kind_store.revision = self.cluster.revision
+
+    def trace(self, *records: Record) -> None:
+        """Sets which application deployed these records, and passes a change on downwards."""
+        cluster, pending, seen = self.cluster, list(records), set()
+        while pending:
+            record = pending.pop()
+            application = self._application_of(record)
+            if application != record.deployed_by and record not in seen:
+                seen.add(record)
+                kind_store = cluster.kind_stores[record.group_kind]
+                keys = self._release(kind_store, record)
+                record.deployed_by = intern(application)
+                self._commit(kind_store, record, keys, beyond_body=True)
+                pending += cluster.relations.children(record)
+
+    def show(self, record: Record) -> None:
+        """Tells readers of a change to a record."""
+        self._fleet.change_log.append(record)
+        self.touch()
+
+    def touch(self) -> None:
+        """Tells readers of a change to the cluster."""
+        self.cluster.revision += 1
+        self._fleet.revision += 1
+
+    def _application_of(self, record: Record) -> str:
+        provenance = self.cluster.provenance
+        application = provenance.application_of(record)
+        if application or not record.owner:
+            return application
+        # Not the owner's `deployed_by`, which may be about to change too.
+        owners = self.cluster.relations.owners(record)
+        return next(filter(None, map(provenance.application_of, owners)), "")
+
+    def _claimed_children(self, record: Record) -> list[Record]:
+        """The records that name this one as their owner, by whichever uid."""
+        key = by_owner(record.group_kind, record.namespace, record.name)
+        return list(self.cluster.relations.indexed(key))
+
+    def _set_judgement(
+        self, kind_store: KindStore, record: Record, judgement: Judgement, now: float
+    ) -> float | None:
+        verdict, before = judgement.verdict, record.verdict
+        due = judgement.recheck_at and judgement.recheck_at - self.cluster.clock_skew
+        if verdict and not self.cluster.info.from_files:
+            verdict, deadline = apply_deadline(record, verdict, now)
+            due = min(due, deadline) if due and deadline else due or deadline
+        record.judged_at = now
+        if (verdict, judgement.results) != (record.own, record.results):
+            record.own, record.results = verdict, judgement.results
+            self._date(kind_store, record, before, now)
+        return due
+
+    def _date(
+        self, kind_store: KindStore, record: Record, before: Verdict | None, now: float
+    ) -> None:
+        """Sets when the record's status began, if it is a new one, and notes it in the timeline."""
+        after, cluster = record.verdict, self.cluster
+        if after is None or (before and before.status is after.status):
+            return
+        news = kind_store.listed and cluster.diagnosis.complete and not cluster.info.from_files
+        witnessed = news and record.stale_since is None and not (before and before.provisional)
+        claimed = after.since and min(now, after.since - cluster.clock_skew)
+        record.cause_since = None
+        if before and witnessed:
+            record.changed_at, record.change_known = now, True
+        else:
+            record.changed_at, record.change_known = claimed or now, bool(claimed) or witnessed
+        arrived_well = before is None and after.status in (*PASSING, Status.PROGRESSING)
+        if news and not arrived_well:
+            was = before.status if before else NEW
+            self._fleet.timeline.note(now, record.key, was, after.status, after.message)
+        if after.status in FAILING:
+            self._on_change(True)
+
+    def _release(self, kind_store: KindStore, record: Record) -> list[IndexKey]:
+        """Takes a record out of the counts before an edit, and returns its index keys."""
+        self._uncount(kind_store, record)
+        return [*relation_keys(record), *status_keys(record)]
+
+    def _commit(
+        self, kind_store: KindStore, record: Record, keys: list[IndexKey], *, beyond_body: bool
+    ) -> None:
+        self._reindex(record, keys, [*relation_keys(record), *status_keys(record)])
+        self._count(kind_store, record)
+        self._mark(record, beyond_body=beyond_body)
+
+    def _mark(self, record: Record, *, beyond_body: bool) -> None:
+        marked = self.changes.records
+        marked[record] = beyond_body or marked.get(record, False)
+        self.show(record)
+        self._on_change(False)
+
+    def _note_existence(self, record: Record) -> None:
+        kind = record.group_kind
+        self.cluster.names_revision += 1
+        self.changes.topics.add(changes.existence_topic(kind, record.namespace, record.name))
+        self.changes.topics.add(changes.kind_topic(kind))
+
+    def _reindex(self, record: Record, before: list[IndexKey], after: list[IndexKey]) -> None:
+        if before == after:
+            return
+        index = self.cluster.index
+        for key in set(before).difference(after):
+            del index[key][record]
+            if not index[key]:
+                del index[key]
+            # Analysis finds the keys that a record has now by itself.
+            self.changes.topics.add(key)
+        for key in after:
+            index.setdefault(key, {})[record] = None
+
+    @staticmethod
+    def _uncount(kind_store: KindStore, record: Record) -> None:
+        if status := record.status:
+            key = status, record.deployed_by
+            kind_store.counts[key] -= 1
+            if not kind_store.counts[key]:
+                del kind_store.counts[key]
+
+    @staticmethod
+    def _count(kind_store: KindStore, record: Record) -> None:
+        if status := record.status:
+            kind_store.counts[status, record.deployed_by] += 1
+        if record.unhealthy:
+            kind_store.unhealthy[record] = None
+        else:
+            kind_store.unhealthy.pop(record, None)

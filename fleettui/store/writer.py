@@ -1,0 +1,251 @@
+"""The store's write access. import-linter lets only the monitor import it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from fleettui.model.cause import Cause
+from fleettui.model.clusters import ClusterIdentity, ConnectionState
+from fleettui.model.objects import GroupKind, ObjectKey
+from fleettui.model.problem import NotChecked, Problem
+from fleettui.store import changes
+from fleettui.store.applications import ApplicationGroup, ApplicationStatus
+from fleettui.store.changes import Changes, Topic
+from fleettui.store.cluster import Cluster
+from fleettui.store.codec import Codecs
+from fleettui.store.coverage import Coverage
+from fleettui.store.fleet import Fleet, Membership, RuleError
+from fleettui.store.node_groups import Doubt, NodeGroup
+from fleettui.store.provenance import Provenance
+from fleettui.store.record_writer import RecordWriter
+from fleettui.store.records import Record
+from fleettui.store.reported import ReportSummary
+from fleettui.store.warnings import Event
+
+
+class ClusterWriter(RecordWriter):
+    """Writes one cluster: its records, its connection, and what analysis has found in it."""
+
+    coverage_changes = 0
+
+    def set_coverage(self, coverage: Coverage, now: float, since: float | None = None) -> None:
+        """Takes a source's new coverage. `since` is when its state began, if the source knows."""
+        cluster, before = self.cluster, self.cluster.connection
+        if coverage == cluster.coverage and since in (None, before.since):
+            return
+        state, began = coverage.state, before.since
+        if state is not before.state:
+            if not (before.lost and state.lost):
+                began = (before.heard_at or now) if state.lost else now
+            if (before.state, state) != (ConnectionState.CONNECTING, ConnectionState.LIVE):
+                key = ObjectKey(cluster.name, "", "", "", cluster.name)
+                self._fleet.timeline.note(now, key, before.state, state, coverage.message)
+        began = since or began
+        cluster.coverage = coverage
+        cluster.connection = replace(before, state=state, message=coverage.message, since=began)
+        cluster.diagnosis.complete &= coverage.completed
+        for kind, kind_store in cluster.kind_stores.items():
+            self.set_freshness(kind_store, coverage.fresh_in(kind), began if state.lost else now)
+        self.coverage_changes += 1
+        self._changed(changes.COVERAGE, alarming=state is not ConnectionState.LIVE)
+
+    def update_connection(self, **fields: Any) -> None:
+        """Sets fields of the connection that nothing is worked out from."""
+        self.cluster.connection = replace(self.cluster.connection, **fields)
+
+    def set_clock_skew(self, skew: float) -> None:
+        if skew != self.cluster.clock_skew:
+            self.cluster.clock_skew = skew
+            self._changed(changes.CLOCK_SKEW)
+
+    def set_note(self, topic: str, text: str) -> None:
+        """Sets a note on the cluster. An empty text removes it."""
+        notes = self.cluster.notes
+        if text != notes.get(topic, ""):
+            self.cluster.notes = {k: note for k, note in {**notes, topic: text}.items() if note}
+            self.touch()
+
+    def set_report(self, report: ReportSummary) -> None:
+        self.cluster.report = report
+        self.coverage_changes += 1
+        self._changed(changes.COVERAGE, alarming=bool(report.problems))
+
+    def set_provenance(self, provenance: Provenance) -> None:
+        if provenance != self.cluster.provenance:
+            self.cluster.provenance = provenance
+            self.trace(*self.cluster.records())
+            self._changed(changes.PROVENANCE)
+
+    def add_warning(self, event: Event) -> None:
+        cluster = self.cluster
+        # In an outage, each failing object needs its warnings to keep its cause.
+        room = sum(len(each.unhealthy) for each in cluster.kind_stores.values())
+        # In files the events may come first, and there is no stream to put a bound on.
+        room += len(cluster.warnings) if cluster.info.from_files else 0
+        for subject in cluster.warnings.add(event, extra_room=room):
+            self._changed(changes.warnings_topic(*subject))
+
+    def clear_warnings(self) -> None:
+        for subject in self.cluster.warnings.clear():
+            self._changed(changes.warnings_topic(*subject))
+
+    def drop_kind(self, kind: GroupKind, now: float) -> None:
+        for record in list(self.cluster.kind_stores[kind].records.values()):
+            self.remove(record, now)
+        del self.cluster.kind_stores[kind]
+        self._changed(changes.kind_topic(kind))
+
+    def set_date(self, record: Record, since: float, *, known: bool) -> None:
+        """Takes the time that a published report gives for a record's status."""
+        if (since, known) != (record.changed_at, record.change_known):
+            record.changed_at, record.change_known = since, known
+            self._mark(record, beyond_body=True)
+
+    def set_fetched_body(self, record: Record, text: bytes) -> None:
+        """Puts what a drill-down fetched in place of a report's outline. The verdict stays."""
+        body = record.codec.pack(text)
+        if record.body and record.body != body:
+            record.body = body
+            self.show(record)
+
+    def set_cause(self, record: Record, cause: Cause | None, since: float | None) -> None:
+        causes = self.cluster.diagnosis.causes
+        if cause and self.cluster.holds(record):
+            causes[record] = cause
+        else:
+            causes.pop(record, None)
+        record.cause_since = since
+        self.show(record)
+
+    def set_problems(self, query: int, problems: Sequence[Problem]) -> None:
+        if problems:
+            self.cluster.diagnosis.problems[query] = problems
+        else:
+            self.cluster.diagnosis.problems.pop(query, None)
+        self.touch()
+
+    def set_not_checked(self, not_checked: Sequence[NotChecked]) -> None:
+        self.cluster.diagnosis.not_checked = not_checked
+        self.touch()
+
+    def set_node_groups(self, groups: Sequence[NodeGroup], doubt: Doubt | None) -> None:
+        self.cluster.diagnosis.node_groups, self.cluster.diagnosis.node_doubt = groups, doubt
+        self.touch()
+
+    def set_diagnosed(self) -> None:
+        """Notes that analysis has been over the whole of the first list."""
+        if self.cluster.coverage.completed and not self.cluster.diagnosis.complete:
+            self.cluster.diagnosis.complete = True
+            self.touch()
+
+    def _changed(self, topic: Topic, *, alarming: bool = False) -> None:
+        self.changes.topics.add(topic)
+        self.touch()
+        self._on_change(alarming)
+
+
+class FleetWriter:
+    """Writes the fleet, and gathers every change for analysis."""
+
+    def __init__(self, fleet: Fleet, on_change: Callable[[], None] = lambda: None) -> None:
+        self.fleet = fleet
+        self.codecs = Codecs()
+        self.clusters: dict[str, ClusterWriter] = {}
+        self.alarms = 0  # counts the changes that may be a new problem
+        self._changes = Changes()
+        self._membership_changes = 0
+        self._on_change = on_change
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._changes) or any(writer.changes for writer in self.clusters.values())
+
+    @property
+    def coverage_revision(self) -> tuple[int, int]:
+        """A value that changes with which clusters there are, and with what is read of each."""
+        return self._membership_changes, sum(w.coverage_changes for w in self.clusters.values())
+
+    def take_changes(self) -> dict[Cluster | None, Changes]:
+        """What has changed since the last call: by cluster, and under None in the fleet itself."""
+        taken: dict[Cluster | None, Changes] = {None: self._changes}
+        self._changes = Changes()
+        for writer in self.clusters.values():
+            if writer.changes:
+                taken[writer.cluster], writer.changes = writer.changes, Changes()
+        return taken
+
+    def set_membership(self, membership: Membership, now: float) -> None:
+        fleet = self.fleet
+        if membership == fleet.membership:
+            return
+        writers = {}
+        for name, info in sorted(membership.clusters.items()):
+            writers[name] = self.clusters.get(name) or ClusterWriter(
+                fleet, Cluster(name, info, now), self.codecs, self._note_change
+            )
+            if writers[name].cluster.info != info:
+                writers[name].cluster.info = info
+                writers[name].touch()
+        self.clusters, fleet.membership = writers, membership
+        fleet.clusters = {name: writer.cluster for name, writer in writers.items()}
+        self._membership_changes += 1
+        self._changed(changes.MEMBERSHIP)
+
+    def set_application_groups(self, groups: Mapping[str, ApplicationGroup]) -> None:
+        before, self.fleet.application_groups = self.fleet.application_groups, groups
+        for name in before.keys() | groups.keys():
+            old, new = before.get(name), groups.get(name)
+            if old == new:
+                continue
+            self._changed(changes.APPLICATIONS)
+            olds, news = (group.applications if group else {} for group in (old, new))
+            same_checks = old and new and _checks(old) == _checks(new)
+            members: set[ClusterIdentity | None] = {None, *olds, *news}
+            for member in members:
+                if not (same_checks and member and olds.get(member) == news.get(member)):
+                    self._changed(changes.application_topic(name, member))
+
+    def set_rule_errors(self, errors: Sequence[RuleError]) -> None:
+        if list(errors) != list(self.fleet.rule_errors):
+            self.fleet.rule_errors = errors
+            self._changed(changes.RULE_ERRORS)
+
+    def set_notices(self, notices: Sequence[str]) -> None:
+        if list(notices) != list(self.fleet.notices):
+            self.fleet.notices = tuple(notices)
+            self.fleet.revision += 1
+
+    def set_problems(self, problems: Sequence[Problem], of_rules: Sequence[Problem]) -> None:
+        self.fleet.problems, self.fleet.rule_problems = problems, of_rules
+        self.fleet.revision += 1
+
+    def set_application_status(
+        self, key: tuple[str, ClusterIdentity | None], status: ApplicationStatus | None
+    ) -> None:
+        if status:
+            self.fleet.application_statuses[key] = status
+        else:
+            self.fleet.application_statuses.pop(key, None)
+        self.fleet.revision += 1
+
+    def set_diagnosed(self, alarms: int) -> None:
+        """Notes that the problems cover that many of the changes that `alarms` counts."""
+        if self.fleet.undiagnosed and alarms == self.alarms:
+            self.fleet.undiagnosed = False
+            self.fleet.revision += 1
+
+    def _changed(self, topic: Topic) -> None:
+        self._changes.topics.add(topic)
+        self.fleet.revision += 1
+        self._on_change()
+
+    def _note_change(self, alarming: bool) -> None:
+        if alarming:
+            self.alarms += 1
+            self.fleet.undiagnosed = True
+        self._on_change()
+
+
+def _checks(group: ApplicationGroup) -> object:
+    return group.checks, group.refused_checks

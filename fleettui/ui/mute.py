@@ -1,0 +1,52 @@
+"""One mute, and the problems that it covers."""
+
+import msgspec
+
+from fleettui.model.problem import Problem
+
+
+class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename="camel"):
+    """A problem that someone has accepted, in some clusters and for a while."""
+
+    id: str = ""  # the problem's
+    kind: str
+    namespace: str
+    name: str
+    clusters: tuple[str, ...]
+    until: float
+    reason: str  # the person's
+    while_stale: bool = False  # it was set on what could no longer be seen, and ends with that
+    # A mute from version 1 has no id. It goes by its object, and by these where they are known.
+    group: str | None = None
+    causes: tuple[str, ...] = ()
+    evidence: str = ""
+
+    @classmethod
+    def of(cls, problem: Problem, until: float, reason: str) -> "Mute":
+        return cls(
+            id=problem.id,
+            kind=problem.subject.kind,
+            namespace=problem.subject.namespace,
+            name=problem.subject.name,
+            clusters=problem.clusters,
+            until=until,
+            reason=reason,
+            while_stale=problem.stale,
+        )
+
+    def covers(self, problem: Problem) -> bool:
+        """Whether it hides a problem. A new cause, or the same in a further cluster, is news."""
+        same = self.id == problem.id if self.id else self._describes(problem)
+        within = set(problem.clusters) <= set(self.clusters)
+        return same and within and (problem.stale or not self.while_stale)
+
+    def _describes(self, problem: Problem) -> bool:
+        if self.causes and problem.reason not in self.causes:
+            return False
+        if self.evidence:
+            return any(each.text == self.evidence for each in problem.evidence)
+        return any(
+            self.group in (None, each.group)
+            and (each.kind, each.namespace, each.name) == (self.kind, self.namespace, self.name)
+            for each in (problem.subject, problem.culprit)
+        )
