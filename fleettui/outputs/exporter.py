@@ -6,12 +6,12 @@ import signal
 import socket
 from collections.abc import Iterator
 
-from prometheus_client.core import CounterMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily
 
 from fleettui import __version__
 from fleettui.model.clusters import ConnectionState
 from fleettui.monitor.monitor import Monitor
-from fleettui.outputs.metrics.gauge import Gauge
+from fleettui.outputs.metrics.gauge import Family, Gauge
 from fleettui.outputs.metrics.series import Detail
 from fleettui.outputs.metrics.server import serving
 from fleettui.outputs.publisher import Publisher
@@ -55,7 +55,7 @@ def _publisher_obstacles(fleet: Fleet, publisher: Publisher | None) -> Iterator[
         yield f"no report is published: {next(iter(publisher.failing.values()), 'not yet')}"
 
 
-def _publisher_series(fleet: Fleet, publisher: Publisher | None) -> Iterator[Metric]:
+def _publisher_series(fleet: Fleet, publisher: Publisher | None) -> Iterator[Family]:
     if publisher is None:
         return
     current = Gauge("report_current", "1 when the cluster's report is up to date.", "cluster")

@@ -41,9 +41,8 @@ class Session:
     def __init__(self, monitor: Monitor, preferences: Preferences, terminal: Terminal) -> None:
         self.monitor = monitor
         self.fleet = monitor.fleet
-        self.clock = (
-            monitor.clock
-        )  # the fleet's time, which --now can fix; mutes go by the real one
+        # The fleet's time, which --now can fix. Mutes go by the real one.
+        self.clock = monitor.clock
         self.preferences = preferences
         self.terminal = terminal
         self.managed_only = monitor.fleet.managed_only

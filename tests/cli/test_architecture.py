@@ -89,7 +89,7 @@ async def test_keys_and_scrapes_neither_write_nor_analyse(tmp_path):
     for key in [k for view in "1234567" for k in (view, "s", "enter", "y", "Y", "escape", "e")]:
         controller.press(key)
         shown |= {text.strip() for line in controller.lines(160, 40) for text, _ in line}
-    assert fleet_series(monitor, Detail(), monitor.clock())
+    assert list(fleet_series(monitor, Detail(), monitor.clock()))
 
     assert "Cause:" in shown
     assert (fleet.revision, tracker.runs) == before

@@ -2,7 +2,11 @@
 
 import json
 
+from prometheus_client.parser import text_string_to_metric_families
+
 from fleettui.demo.server import SimulatedFleet
+from fleettui.outputs.metrics.exposition import Exposition
+from fleettui.outputs.metrics.gauge import Gauge
 from tests.support import objects
 from tests.support.exporter import Exporter
 
@@ -94,3 +98,19 @@ def test_the_bound_keeps_the_worst_and_says_how_many_it_dropped(tmp_path):
         assert (worst["name"], other["status"]) == ('z"\\bad', "Healthy")
         assert exporter.values("resource_health_dropped") == [4]
         assert counts(exporter)["Healthy"] == 5
+
+
+def test_a_large_family_is_whole_and_current_in_every_scrape():
+    exposition = Exposition()
+
+    def scraped(numbers):
+        gauge = Gauge("thing", "Things.", "name")
+        for number in numbers:
+            gauge.add(number % 7, f'line\n"{number}"')
+        text = b"".join(exposition.parts([None, gauge])).decode()
+        [family] = text_string_to_metric_families(text)
+        assert text.count("# TYPE") == 1
+        return [(sample.labels["name"], sample.value) for sample in family.samples]
+
+    for numbers in (range(900), range(400, 1500, 3), ()):
+        assert scraped(numbers) == [(f'line "{n}"', n % 7) for n in numbers]

@@ -1,7 +1,7 @@
 """The fleet's one list of problems: folded across clusters, and in order."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
 from typing import Any
 
 from fleettui.model.problem import Problem, fold
@@ -12,7 +12,9 @@ class Ranking:
 
     def __init__(self) -> None:
         self._parts: dict[str, dict[tuple[int, int], Problem]] = {}
-        self._folded: dict[str, tuple[Any, Problem]] = {}  # each with its sort key
+        self._order_by_id: dict[str, Any] = {}
+        self._orders: list[Any] = []  # sorted; each ends in the id, so no two are equal
+        self._ranked: list[Problem] = []
         self._changed: set[str] = set()
 
     @property
@@ -30,16 +32,18 @@ class Ranking:
         """Folds the changed problems, and pauses after each."""
         while self._changed:
             key = self._changed.pop()
+            if key in self._order_by_id:
+                place = bisect_left(self._orders, self._order_by_id.pop(key))
+                del self._orders[place], self._ranked[place]
             if parts := self._parts[key]:
                 problem = fold(list(parts.values()))
-                self._folded[key] = problem.order, problem
+                order = self._order_by_id[key] = problem.order
+                place = bisect_left(self._orders, order)
+                self._orders.insert(place, order)
+                self._ranked.insert(place, problem)
             else:
                 del self._parts[key]
-                self._folded.pop(key, None)
             yield None
 
     def ranked(self) -> list[Problem]:
-        # Kept in order, as a list that is nearly sorted sorts in one pass.
-        rows = sorted(self._folded.values(), key=itemgetter(0))
-        self._folded = {row[1].id: row for row in rows}
-        return [problem for _, problem in rows]
+        return list(self._ranked)

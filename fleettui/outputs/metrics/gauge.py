@@ -1,15 +1,21 @@
-"""A gauge whose labels are safe to print."""
+"""A family of gauges, kept as plain rows until it is formatted."""
 
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import Metric
 
-from fleettui.model.text import printable
+Row = tuple[float, tuple[str, ...]]  # a value and its labels
 
 
-class Gauge(GaugeMetricFamily):
+class Gauge:
     """A family of gauges whose name starts with `fleettui_`."""
 
     def __init__(self, name: str, documentation: str, *labels: str) -> None:
-        super().__init__(f"fleettui_{name}", documentation, labels=labels)
+        self.name = f"fleettui_{name}"
+        self.documentation = documentation
+        self.labels = labels
+        self.rows: list[Row] = []
 
     def add(self, value: float, *labels: str) -> None:
-        self.add_metric([printable(str(label)) for label in labels], value)
+        self.rows.append((value, labels))
+
+
+Family = Gauge | Metric

@@ -1,7 +1,5 @@
 """Series for node groups. A group that cannot be counted has no counts, rather than zeros."""
 
-from prometheus_client.core import Metric
-
 from fleettui.model.nodes.members import State
 from fleettui.outputs.metrics.gauge import Gauge
 from fleettui.query.node_groups import node_groups
@@ -10,7 +8,7 @@ from fleettui.store.fleet import Fleet
 _LABELS = ("cluster", "namespace", "name", "source")
 
 
-def node_group_series(fleet: Fleet) -> list[Metric]:
+def node_group_series(fleet: Fleet) -> list[Gauge]:
     def gauge(name: str, documentation: str, *more: str) -> Gauge:
         return Gauge(f"node_group_{name}", documentation, *_LABELS, *more)
 

@@ -1,11 +1,12 @@
 """The series, read from the store at each scrape so that none outlives its object."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from typing import TypeVar
 
-from prometheus_client.core import CounterMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily
 
 from fleettui import __version__
 from fleettui.analysis.membership import inventory_current
@@ -14,14 +15,17 @@ from fleettui.model.problem import IMPACT_RANK
 from fleettui.model.text import printable
 from fleettui.model.verdict import RANK, Status
 from fleettui.monitor.monitor import Monitor
-from fleettui.outputs.metrics.gauge import Gauge
+from fleettui.outputs.metrics.gauge import Family, Gauge
 from fleettui.outputs.metrics.nodes import node_group_series
 from fleettui.query.applications import application_statuses
 from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
 from fleettui.store.records import Record
 
+T = TypeVar("T")
+
 DEFAULT_MOST_OBJECTS = 10_000
+_BATCH = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,31 +36,39 @@ class Detail:
     most_objects: int = DEFAULT_MOST_OBJECTS
 
 
-def fleet_series(monitor: Monitor, detail: Detail, now: float) -> list[Metric]:
+def fleet_series(monitor: Monitor, detail: Detail, now: float) -> Iterator[Family | None]:
+    """The families. None marks a place where the reader may pause, and the store change."""
     fleet = monitor.fleet
     # Half a first list would read as a drop in the counts.
     counted = [cluster for cluster in fleet.own_clusters() if cluster.diagnosis.complete]
-    return [
+    # Read at one instant, so that no count contradicts its cluster's state.
+    yield from [
         _shards(fleet),
         _inventory(monitor),
         *_connections(fleet, now),
         *_counts(fleet, counted),
-        *_problems(fleet, detail),
-        *_objects(fleet, counted, detail),
-        *_profiles(fleet),
-        *(_own_share(fleet, family) for family in node_group_series(fleet)),
-        _failed_rules(counted),
-        *_rules(monitor),
     ]
+    yield from _problems(fleet, detail)
+    yield from _objects(fleet, counted, detail)
+    yield from _profiles(fleet)
+    yield from [_own_share(fleet, family) for family in node_group_series(fleet)]
+    yield from _failed_rules(counted)
+    yield from _rules(monitor)
 
 
-def _shards(fleet: Fleet) -> Metric:
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    """A copy of the items in batches, so that the store may change between two of them."""
+    copy = list(items)
+    return (copy[start : start + _BATCH] for start in range(0, len(copy), _BATCH))
+
+
+def _shards(fleet: Fleet) -> Gauge:
     shards = Gauge("shards", "How many shards there should be.", "shard", "version")
     shards.add(fleet.shard.count, str(fleet.shard.index), __version__)
     return shards
 
 
-def _inventory(monitor: Monitor) -> Metric:
+def _inventory(monitor: Monitor) -> Gauge:
     """Whether the shard knows its clusters. If it does not, no other series can show that."""
     up = Gauge("inventory_up", "1 when the shard can read which clusters there are.", "shard")
     fleet, settings = monitor.fleet, monitor.settings
@@ -69,12 +81,13 @@ def _inventory(monitor: Monitor) -> Metric:
     return up
 
 
-def _own_share(fleet: Fleet, family: Metric) -> Metric:
-    family.samples = [s for s in family.samples if fleet.shard.owns(s.labels["cluster"])]
+def _own_share(fleet: Fleet, family: Gauge) -> Gauge:
+    cluster = family.labels.index("cluster")
+    family.rows = [row for row in family.rows if fleet.shard.owns(row[1][cluster])]
     return family
 
 
-def _connections(fleet: Fleet, now: float) -> Iterator[Metric]:
+def _connections(fleet: Fleet, now: float) -> Iterator[Family]:
     up = Gauge("cluster_up", "1 when the cluster is Live or Partial.", "cluster")
     state = Gauge("cluster_connection", "1 for the connection's state.", "cluster", "state")
     age = Gauge("cluster_data_age_seconds", "Time since the data was known current.", "cluster")
@@ -105,7 +118,7 @@ def _with_zeros(counts: Counter[Status], *, complete: bool) -> list[tuple[Status
     ]
 
 
-def _counts(fleet: Fleet, clusters: list[Cluster]) -> Iterator[Metric]:
+def _counts(fleet: Fleet, clusters: list[Cluster]) -> Iterator[Family]:
     resources = Gauge("resources", "Objects by status.", "cluster", "group", "kind", "status")
     of_profiles = Gauge(
         "profile_resources", "Objects that a profile deployed.", "cluster", "profile", "status"
@@ -141,7 +154,7 @@ def _counts(fleet: Fleet, clusters: list[Cluster]) -> Iterator[Metric]:
     yield from (resources, of_profiles, problems)
 
 
-def _problems(fleet: Fleet, detail: Detail) -> Iterator[Metric]:
+def _problems(fleet: Fleet, detail: Detail) -> Iterator[Family | None]:
     labels = ("id", "cluster", "impact", "reason", "kind", "namespace", "name")
     series = Gauge("problem", "1 for a problem in a cluster; the object is its culprit.", *labels)
     # A cluster that was never reached has no first list, but does have its problem.
@@ -149,35 +162,41 @@ def _problems(fleet: Fleet, detail: Detail) -> Iterator[Metric]:
     found = [problem for cluster in clusters for problem in cluster.diagnosis.all_problems()]
     found += fleet.rule_problems
     found.sort(key=lambda problem: IMPACT_RANK[problem.impact])
-    rows = {
-        (p.id, cluster): (p.impact, p.reason, *p.culprit[2:])
-        for p in found
-        if p.managed or not fleet.managed_only
-        for cluster in p.clusters or ("",)
-    }
+    rows = {}
+    for batch in _batches(found):
+        for p in batch:
+            for cluster in (p.clusters or ("",)) if p.managed or not fleet.managed_only else ():
+                rows[p.id, cluster] = p.id, cluster, p.impact, p.reason, *p.culprit[2:]
+        yield None
     # Worst first, so that the bound drops what matters least.
-    for identity, facts in islice(rows.items(), detail.most_objects):
-        series.add(1, *identity, *facts)
+    series.rows = [(1, row) for row in islice(rows.values(), detail.most_objects)]
     dropped = Gauge("problem_dropped", "Series left out of fleettui_problem by its bound.")
     dropped.add(max(0, len(rows) - detail.most_objects))
     yield from (series, dropped)
 
 
-def _objects(fleet: Fleet, clusters: list[Cluster], detail: Detail) -> Iterator[Metric]:
+def _objects(fleet: Fleet, clusters: list[Cluster], detail: Detail) -> Iterator[Family | None]:
     labels = ("cluster", "group", "kind", "namespace", "name", "status", "rule", "deployed_by")
     health = Gauge("resource_health", "1 for an object in this status.", *labels)
     by_status: list[list[Record]] = [[] for _ in Status]
     for cluster in clusters:
         stale = any("" not in kind_store.fresh_in for kind_store in cluster.kind_stores.values())
-        for record in cluster.judged() if detail.healthy_too or stale else cluster.unhealthy():
-            status = record.status
-            wanted = record.deployed_by or not fleet.managed_only
-            if status and wanted and (detail.healthy_too or status is not Status.HEALTHY):
-                by_status[RANK[status]].append(record)
+        for batch in _batches(
+            cluster.judged() if detail.healthy_too or stale else cluster.unhealthy()
+        ):
+            for record in batch:
+                status = record.status
+                wanted = record.deployed_by or not fleet.managed_only
+                if status and wanted and (detail.healthy_too or status is not Status.HEALTHY):
+                    by_status[RANK[status]].append(record)
+            yield None
     # Worst first, so that the bound drops what matters least.
-    for record in islice((r for records in by_status for r in records), detail.most_objects):
-        rule = record.verdict.rule if record.verdict else ""
-        health.add(1, *record.key, record.status or "", rule, record.deployed_by)
+    for batch in _batches(islice(chain(*by_status), detail.most_objects)):
+        for record in batch:
+            status, verdict = record.status, record.verdict
+            if status and verdict and (detail.healthy_too or status is not Status.HEALTHY):
+                health.add(1, *record.key, status, verdict.rule, record.deployed_by)
+        yield None
     dropped = Gauge(
         "resource_health_dropped", "Objects left out of fleettui_resource_health by its bound."
     )
@@ -185,7 +204,7 @@ def _objects(fleet: Fleet, clusters: list[Cluster], detail: Detail) -> Iterator[
     yield from (health, dropped)
 
 
-def _profiles(fleet: Fleet) -> Iterator[Metric]:
+def _profiles(fleet: Fleet) -> Iterator[Family]:
     state = Gauge(
         "profile_state",
         "1 for the deployer's word on a profile, beside its real health.",
@@ -206,19 +225,20 @@ def _profiles(fleet: Fleet) -> Iterator[Metric]:
     yield state
 
 
-def _failed_rules(clusters: list[Cluster]) -> Metric:
+def _failed_rules(clusters: list[Cluster]) -> Iterator[Family | None]:
     """Objects on which a rule fails now. The counter of errors stands still for such objects."""
     failed = Gauge("rule_failed_objects", "Objects on which a rule fails now.", "cluster", "rule")
     for cluster in clusters:
-        rules = Counter(
-            v.rule for record in cluster.unhealthy() for v in record.results if v.failed
-        )
+        rules: Counter[str] = Counter()
+        for batch in _batches(cluster.unhealthy()):
+            rules.update(v.rule for record in batch for v in record.results if v.failed)
+            yield None
         for rule, count in rules.items():
             failed.add(count, cluster.name, rule)
-    return failed
+    yield failed
 
 
-def _rules(monitor: Monitor) -> Iterator[Metric]:
+def _rules(monitor: Monitor) -> Iterator[Family]:
     def counter(name: str, documentation: str) -> CounterMetricFamily:
         return CounterMetricFamily(f"fleettui_rule_{name}", documentation, labels=["rule"])
 

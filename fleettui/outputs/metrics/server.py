@@ -1,30 +1,25 @@
-"""Serves HTTP on the monitor's own loop, where the store cannot change under it."""
+"""Serves HTTP on the monitor's own loop, so that the store needs no lock."""
 
 import asyncio
 import contextlib
 import socket
+import time
 from collections.abc import AsyncIterator, Callable, Iterable
+from itertools import chain
 
 from aiohttp import web
-from prometheus_client import PROCESS_COLLECTOR, generate_latest
-from prometheus_client.core import Metric
+from prometheus_client import PROCESS_COLLECTOR
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
-from prometheus_client.registry import Collector
 
 from fleettui.model.text import printable
 from fleettui.monitor.monitor import Monitor
 from fleettui.outputs.metrics import readiness
+from fleettui.outputs.metrics.exposition import Exposition
+from fleettui.outputs.metrics.gauge import Family
 from fleettui.outputs.metrics.series import Detail, fleet_series
 
-
-class _Snapshot(Collector):
-    """Series that are already worked out, for the library to format."""
-
-    def __init__(self, metrics: list[Metric]) -> None:
-        self._metrics = metrics
-
-    def collect(self) -> Iterable[Metric]:
-        return self._metrics
+# More than one of the monitor's slices, so that a scrape gets through a flood of changes.
+_SLICE_SECONDS = 0.005
 
 
 @contextlib.asynccontextmanager
@@ -33,14 +28,25 @@ async def serving(
     listener: socket.socket,
     detail: Detail,
     *,
-    more_series: Callable[[], Iterable[Metric]] = tuple,
+    more_series: Callable[[], Iterable[Family]] = tuple,
     more_obstacles: Callable[[], Iterable[str]] = tuple,
 ) -> AsyncIterator[None]:
+    exposition = Exposition()
+
     async def metrics(_: web.Request) -> web.Response:
-        series = [*fleet_series(monitor, detail, monitor.clock()), *more_series()]
-        series += PROCESS_COLLECTOR.collect()
-        body = await asyncio.to_thread(generate_latest, _Snapshot(series))
-        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+        ours = fleet_series(monitor, detail, monitor.clock())
+        series = chain(ours, list(more_series()), PROCESS_COLLECTOR.collect())
+        parts, started = [], time.perf_counter()
+        # Not in a thread, which would take the interpreter from a key at each system call.
+        for part in exposition.parts(series):
+            parts.append(part)
+            if time.perf_counter() - started > _SLICE_SECONDS:
+                await asyncio.sleep(0)
+                await monitor.input_priority.give()
+                started = time.perf_counter()
+        return web.Response(
+            body=b"".join(parts), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
+        )
 
     async def alive(_: web.Request) -> web.Response:
         # An answer shows that the loop turns, and the monitor's failure ends the process.

@@ -98,6 +98,8 @@ class TablePage(Page, Generic[Row]):
             found = self.cursor
         else:
             found = self.index_of(selected)
+        if found and not self._moved and found >= self.page_size:
+            found = 0  # an unattended screen must not scroll away from the worst
         if found is not None and self._offset:
             self._offset += found - self.cursor
         if found is not None:
