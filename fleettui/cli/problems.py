@@ -21,12 +21,12 @@ from fleettui.cli.options import (
 @with_options(*FLEET, *REPORTS, *FROM_REPORTS)
 def problems(output: str, timeout: str, **_: object) -> None:
     """Read the fleet once and print what is broken, where and why."""
-    from fleettui.analysis.problems.clusters import PROBLEMS_CHECK
     from fleettui.cli import loop
     from fleettui.cli.assembly import assemble
     from fleettui.cli.config import duration_flag, load_config
     from fleettui.cli.output import emit, warn
     from fleettui.cli.reading import read_once, warn_of_empty_namespaces, warn_of_gaps
+    from fleettui.model.problem import PROBLEMS_CHECK
     from fleettui.outputs.formats import serialize
     from fleettui.outputs.problems import problems_document, problems_table
 

@@ -21,6 +21,7 @@ LONGEST_SUMMARY = 120
 MOST_EVIDENCE = 8
 # The kinds of culprit that are no object.
 CLUSTER, NODE_GROUP, RULE = "Cluster", "NodeGroup", "Rule"
+PROBLEMS_CHECK = "problems"  # not checked where rows are derived from a report's verdicts
 
 _RPC_WRAPPER = re.compile(r"rpc error: code = \w{1,30} desc = ")
 _BLIND = (Reason.CLUSTER_UNREACHABLE, Reason.CLUSTER_WAITING, Reason.CLUSTER_PARTLY_UNREADABLE)
@@ -141,7 +142,6 @@ def fold(parts: Sequence[Problem]) -> Problem:
         return parts[0]
     parts = sorted(parts, key=_leads)
     lead = parts[0]
-    first = min(parts, key=lambda part: (not part.since_known, part.since or math.inf))
     counts = [part.ready for part in parts if part.ready]
     # The same reason can come with other values elsewhere, and folding must not hide them.
     elsewhere = [
@@ -155,15 +155,20 @@ def fold(parts: Sequence[Problem]) -> Problem:
         affected=tuple(sorted((a for part in parts for a in part.affected), key=lambda a: a.order)),
         more_affected=sum(part.more_affected for part in parts),
         ready=(sum(c[0] for c in counts), sum(c[1] for c in counts)) if counts else None,
-        since=first.since,
-        since_known=first.since_known,
         evidence=(*lead.evidence, *elsewhere[:MOST_EVIDENCE]),
         managed=any(part.managed for part in parts),
         parts=tuple(parts),
     )
 
 
-def _leads(part: Problem) -> tuple[bool, int, int, bool, float, tuple[str, ...]]:
+def _leads(part: Problem) -> tuple[bool, int, int, bool, float, tuple[str, ...], ObjectKey]:
     began = part.since // 1 if part.since and part.since_known else math.inf
     worst = IMPACT_RANK[part.impact], RANK[part.status]
-    return part.stale, *worst, not part.since_known, began, part.clusters
+    return (
+        part.stale,
+        *worst,
+        not part.since_known,
+        began,
+        part.clusters,
+        part.focus or part.culprit,
+    )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from fleettui.analysis.gate.decision import Decision, GlobalRules, decide
 from fleettui.analysis.gate.request import GateRequest
 from fleettui.analysis.gate.waiting import FIRST_LIST_SECONDS, GateWait, Outcome
+from fleettui.model.errors import InputError
 from fleettui.model.times import format_age
 from fleettui.monitor.monitor import Monitor
 from fleettui.monitor.scope import require_known_kinds
@@ -67,7 +68,13 @@ async def _sync(monitor: Monitor) -> None:
 def _look(monitor: Monitor, request: GateRequest) -> Decision:
     library = monitor.library
     rules = GlobalRules([r.name for r in library.rules.validations], library.refused_validations)
-    decision = decide(monitor.fleet, request, rules, monitor.integrations, monitor.clock())
+    try:
+        decision = decide(monitor.fleet, request, rules, monitor.integrations, monitor.clock())
+    except InputError:
+        # The profile or the rule that seems to be absent may be in what has just been listed.
+        if not monitor.catching_up:
+            raise
+        decision = Decision()
     if monitor.judging_again:
         # What the old rules found is no reason for anything.
         decision.holding, decision.advice = [], []

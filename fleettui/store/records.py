@@ -138,8 +138,12 @@ class Record(Struct, eq=False, gc=False):
 
     @property
     def can_get_stuck(self) -> bool:
-        """Whether it is Progressing, and not in a way that may rightly last for hours."""
-        return self.status is Status.PROGRESSING and any(
+        return self.stale_since is None and self.was_waiting
+
+    @property
+    def was_waiting(self) -> bool:
+        """Whether it was last Progressing, and not in a way that may rightly last for hours."""
+        return self.was(Status.PROGRESSING) and any(
             verdict and verdict.status is Status.PROGRESSING and not verdict.open_ended
             for verdict in (self.verdict, *self.results)
         )

@@ -1,6 +1,9 @@
 """Kubernetes Events, and the recent warnings that diagnosis draws on."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fleettui.model.messages import EventMeaning, parse_event
 from fleettui.model.objects import Object, count_at, text_at, value_at
@@ -11,6 +14,7 @@ from fleettui.store.records import Record
 MOST_OBJECTS = 2000
 MOST_REASONS = 6
 _LONGEST_MESSAGE = 1024
+_MOST_SPARED_AT_ONCE = 100
 _TIME_FIELDS = (
     ("series", "lastObservedTime"),
     ("lastTimestamp",),
@@ -64,7 +68,13 @@ class Warnings:
     def __init__(self) -> None:
         self._by_subject: dict[tuple[str, str, str], list[Event]] = {}
 
-    def add(self, event: Event, *, extra_room: int = 0) -> list[tuple[str, str, str]]:
+    def add(
+        self,
+        event: Event,
+        *,
+        extra_room: int = 0,
+        is_needed: Callable[[tuple[str, str, str]], bool] = lambda _: False,
+    ) -> list[tuple[str, str, str]]:
         """Keeps a warning, and returns the subjects whose warnings have changed."""
         if not event.warning:
             return []
@@ -75,9 +85,15 @@ class Warnings:
         self._by_subject[event.subject] = newest[:MOST_REASONS]
         changed = [event.subject]
         # Two at a time, so that the room for an outage is given back after it.
-        while len(self._by_subject) > MOST_OBJECTS + extra_room and len(changed) <= 2:
-            changed.append(next(iter(self._by_subject)))
-            del self._by_subject[changed[-1]]
+        for _ in range(_MOST_SPARED_AT_ONCE):
+            if len(self._by_subject) <= MOST_OBJECTS + extra_room or len(changed) > 2:
+                break
+            oldest = next(iter(self._by_subject))
+            events = self._by_subject.pop(oldest)
+            if is_needed(oldest):
+                self._by_subject[oldest] = events
+            else:
+                changed.append(oldest)
         return changed
 
     def clear(self) -> list[tuple[str, str, str]]:
@@ -89,7 +105,14 @@ class Warnings:
         """An object's warnings, newest first."""
         events = self._by_subject.get((record.kind.kind, record.namespace, record.name), ())
         found = [event for event in events if event.concerns(record)]
-        return list(redact_messages(found, record.open())) if found else found
+        shown = redact_messages(found, record.open()) if found else found
+        # What was parsed from a message quotes it.
+        return [
+            new
+            if new.message == old.message
+            else replace(new, meaning=parse_event(new.reason, new.message))
+            for old, new in zip(found, shown, strict=True)
+        ]
 
     def __len__(self) -> int:
         return len(self._by_subject)

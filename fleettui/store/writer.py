@@ -83,8 +83,13 @@ class ClusterWriter(RecordWriter):
         room = sum(len(each.unhealthy) for each in cluster.kind_stores.values())
         # In files the events may come first, and there is no stream to put a bound on.
         room += len(cluster.warnings) if cluster.info.from_files else 0
-        for subject in cluster.warnings.add(event, extra_room=room):
+        for subject in cluster.warnings.add(event, extra_room=room, is_needed=self._is_unhealthy):
             self._changed(changes.warnings_topic(*subject))
+
+    def _is_unhealthy(self, subject: tuple[str, str, str]) -> bool:
+        cluster, (name, *path) = self.cluster, subject
+        named = (kind for kind in cluster.kind_stores if kind.kind == name)
+        return any((r := cluster.relations.find(kind, *path)) and r.unhealthy for kind in named)
 
     def clear_warnings(self) -> None:
         for subject in self.cluster.warnings.clear():

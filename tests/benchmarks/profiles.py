@@ -21,7 +21,7 @@ def timed(label, monitor):
 def main():
     names = [f"c{number}" for number in range(CLUSTERS)]
     apps = {
-        f"p{p}": [objects.deployment(f"d{r}", f"p{p}") for r in range(RESOURCES)]
+        f"p{p}": [objects.deployment(f"d{r}", f"p{p}", replicas=0) for r in range(RESOURCES)]
         for p in range(PROFILES)
     }
     source = ScriptedSource("hub", *names, kinds=[GroupVersionKind.of(apps["p0"][0])])

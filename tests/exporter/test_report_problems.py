@@ -103,6 +103,11 @@ def test_reports_give_the_problems_of_a_direct_connection(servers, tmp_path):
         }
         assert unwell == {"Deployment", "Service", "HorizontalPodAutoscaler"}
         wait_for(agree, PATIENCE / 2, lambda: json.dumps(readings, indent=1))
+        of_pods = problems("--kubeconfig", eu.kubeconfig, "--from-reports", "--kind", "pods")
+
+    # No culprit is a pod, and yet pods that fail must not read as no problems.
+    assert len(of_pods["problems"]) >= 4
+    assert "problems" in {gap["check"] for gap in of_pods["notChecked"]}
 
     direct, reported = readings["direct"], readings["reported"]
     assert dates(reported) == pytest.approx(dates(direct), abs=2, rel=0)

@@ -313,3 +313,33 @@ def test_each_problem_has_a_series_within_the_bound(fleet, tmp_path):
 def test_the_docs_list_every_reason():
     listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/diagnosis.md").read_text(), re.MULTILINE)
     assert set(Reason) <= set(listed)
+
+
+def test_an_outage_is_down_whatever_else_is_wrong_with_its_pods(saved, tmp_path):
+    held = workload("held", running(ready=False))
+    held[2]["metadata"] |= {"deletionTimestamp": ago(3600), "finalizers": ["example.test/hold"]}
+    [found] = problems(*saved(held))["problems"]
+    assert (found["impact"], found["reason"]) == ("Down", "DeletionBlocked")
+
+    short = workload("short", running(), running())
+    for owner in short[:2]:
+        owner["status"] |= {"readyReplicas": 0, "availableReplicas": 0}
+    short[0]["status"]["conditions"].append(condition("Available", "False"))
+    rule = validation("labelled", "false", resourceSelector={"version": "v1", "kind": "Pod"})
+    (tmp_path / "rule.yaml").write_text(json.dumps(rule))
+    found = problems(*saved(short), "--rules", tmp_path / "rule.yaml")["problems"]
+    assert [(each["impact"], each["reason"]) for each in found] == [
+        ("Down", "PodsUnavailable"),
+        ("Impaired", "RuleViolated"),
+    ]
+
+
+@pytest.mark.parametrize("command", ["problems", "why"])
+def test_a_password_that_a_probe_repeats_is_hidden_in_the_cause(saved, command):
+    env = [{"name": "DB_PASSWORD", "value": "Plum7Orchard42"}]
+    group = workload("api", running(ready=False), containers=[{"name": "app", "env": env}])
+    event = objects.warning(group[2], "Unhealthy", "Readiness probe failed: Plum7Orchard42 refused")
+    arguments = ["deploy/api"] if command == "why" else ["-o", "json"]
+    text = fleettui(command, *arguments, *saved(group, event)).stdout
+    assert "Plum7" not in text
+    assert "readiness probe of app fails: [hidden] refused" in text

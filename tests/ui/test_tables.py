@@ -65,6 +65,19 @@ def test_the_cursor_stays_on_its_object_while_rows_move(fleet, options):
         screen.sees("it has been deleted")
 
 
+def test_an_unattended_screen_does_not_scroll_away_from_the_worst(fleet, options):
+    cluster = fleet.clusters["eu"]
+    add_pod(cluster, "p-z", 60)
+    with Terminal(*options, "-n", "lab") as screen:
+        screen.settles_on("Healthy 1")
+        screen.press("2")
+        screen.until(lambda: "p-z" in screen.selected)
+        for number in range(60):
+            add_pod(cluster, f"p-{number:02}", 60, status=objects.crashing())
+        screen.sees("Degraded 60")
+        screen.until(lambda: "p-00" in screen.text and "p-z" not in screen.text)
+
+
 def test_filters_narrow_the_table_and_stay_in_view(options):
     with Terminal(*options) as screen:
         screen.settles_on("Degraded 3 Healthy 11")

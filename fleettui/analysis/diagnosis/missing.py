@@ -21,8 +21,10 @@ def missing_objects(view: ClusterView) -> MissingObjects | None:
         for resource, (application, version) in provenance.expected.items():
             kind, namespace, name = resource
             listed = kind in in_scope and coverage.is_complete(kind, namespace)
-            if listed and not view.exists(*resource) and resource not in shown:
-                message = f"not found, though {application} deployed it"
+            if not listed or view.exists(*resource):
+                continue
+            message = f"not found, though {application} deployed it"
+            if resource not in shown or shown[resource].results[0].message != message:
                 versioned = GroupVersionKind(kind.group, version, kind.kind)
                 add.append((versioned, (namespace, name), Verdict(Status.MISSING, message, RULE)))
     remove = [record for resource, record in shown.items() if resource not in provenance.expected]

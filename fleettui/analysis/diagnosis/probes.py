@@ -16,10 +16,14 @@ _REASONS = {
     "Liveness": Reason.LIVENESS_PROBE_FAILED,
     "Startup": Reason.STARTUP_PROBE_FAILED,
 }
+# Where several probes fail, the cause must not change with each event. The others run only once
+# the startup probe has passed, and a readiness probe restarts nothing.
+_IN_THE_FIRST_RUN = ("Readiness", "Liveness", "Startup")
+_AFTER_A_RESTART = ("Liveness", "Startup", "Readiness")
 
 
 def explain_probe(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
-    events = [event for event in view.warnings(pod) if isinstance(event.meaning, ProbeFailure)]
+    events = [(e.meaning, e) for e in view.warnings(pod) if isinstance(e.meaning, ProbeFailure)]
     containers = containers_of(obj) if events else []
     first = suspect(containers)
     if first is None or first.waiting_for not in ("", "CrashLoopBackOff"):
@@ -27,9 +31,9 @@ def explain_probe(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
     # Of containers that are merely not ready, the one with a failing probe is the culprit.
     merely_unready = [c for c in containers if c.running and not c.ready and not c.restarts]
     for container in merely_unready if first in merely_unready else [first]:
-        for event in events:
-            failure = event.meaning
-            if isinstance(failure, ProbeFailure) and _explains(view, event, failure, container):
+        order = _AFTER_A_RESTART if container.restarts else _IN_THE_FIRST_RUN
+        for failure, event in sorted(events, key=lambda each: order.index(each[0].probe)):
+            if _explains(view, event, failure, container):
                 headline = f"{failure.probe.lower()} probe of {container.name} fails"
                 return Cause(
                     _REASONS[failure.probe],

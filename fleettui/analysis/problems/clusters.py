@@ -13,6 +13,7 @@ from fleettui.model.clusters import ConnectionState
 from fleettui.model.objects import GroupKind, ObjectKey
 from fleettui.model.problem import (
     CLUSTER,
+    PROBLEMS_CHECK,
     RULE,
     Impact,
     NotChecked,
@@ -24,7 +25,6 @@ from fleettui.model.problem import (
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status
 
-PROBLEMS_CHECK = "problems"
 _NO_PROBLEMS_IN_REPORT = (
     "its report carries no problems, so they are derived from its verdicts, with less detail: "
     "upgrade the exporter and apply `fleettui manifests crds`"
@@ -105,7 +105,8 @@ def _of_report(view: ClusterView) -> Iterator[NotChecked]:
     if report := view.report:
         yield from report.not_checked
         if report.problems is None and view.coverage.completed:
-            yield NotChecked(PROBLEMS_CHECK, _NO_PROBLEMS_IN_REPORT)
+            if all(each.check != PROBLEMS_CHECK for each in report.not_checked):
+                yield NotChecked(PROBLEMS_CHECK, _NO_PROBLEMS_IN_REPORT)
             yield from _live(view)
 
 

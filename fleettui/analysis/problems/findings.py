@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from fleettui.analysis.diagnosis.causes import diagnose
+from fleettui.analysis.diagnosis.explainers import fails_base_check
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
@@ -25,6 +26,7 @@ class Finding(Struct, frozen=True, kw_only=True, gc=False):
     shared_cause: Cause | None = None  # that of the pod, for a claim that waits with one
     top: ObjectKey | None = None  # its workload or other top-level owner, or else itself
     status: Status = Status.UNKNOWN  # the last known one
+    by_team_rule: bool = False  # the kind's own check has nothing against the object at fault
     stale: bool = False
     managed: bool = False
 
@@ -51,6 +53,7 @@ def find(view: ClusterView, record: Record) -> Finding | None:
         shared_cause=shared,
         top=_top(view, record),
         status=verdict.status,
+        by_team_rule=not fails_base_check(chain[-1]),
         stale=record.stale_since is not None,
         managed=bool(record.deployed_by),
     )
@@ -62,8 +65,13 @@ def is_troubled(view: ClusterView, record: Record) -> bool:
         return False  # it only repeats what some cluster's connection already says
     if record.was(*FAILING):
         return True
-    since = record.changed_at
-    return record.can_get_stuck and bool(since and view.has_passed(since + view.fleet.stuck_after))
+    if not (record.changed_at and record.was_waiting):
+        return False
+    deadline = record.changed_at + view.fleet.stuck_after
+    # Time that passes unseen makes nothing stuck.
+    return (
+        view.has_passed(deadline) if record.stale_since is None else deadline < record.stale_since
+    )
 
 
 def _cause_of_waiting_pod(view: ClusterView, claim: Record) -> Cause | None:

@@ -14,7 +14,6 @@ from fleettui.store.records import Record
 _FIXED_IMPACTS: dict[str, Impact] = {
     Reason.RULE_FAILED: Impact.UNKNOWN,
     Reason.RULE_VIOLATED: Impact.IMPAIRED,
-    Reason.DELETION_BLOCKED: Impact.IMPAIRED,
     Reason.AUTOSCALER_FAILING: Impact.AT_RISK,
     Reason.DISRUPTION_BUDGET_UNMET: Impact.AT_RISK,
     Reason.NODE_CHECK_INVALID: Impact.AT_RISK,

@@ -44,7 +44,8 @@ def _by_cause(findings: Collection[Finding], subject: ObjectKey) -> Iterable[lis
         cause = _cause(finding)
         group = None
         if cause.vague:
-            first = next(iter(groups.values()), None)
+            # A team's rule about a label, say, does not explain why nothing is ready.
+            first = next((each for each in groups.values() if not each[0].by_team_rule), None)
             group = by_container.get(cause.container) if cause.container else first
         group = groups[cause.reason, cause.qualifier] if group is None else group
         group.append(finding)

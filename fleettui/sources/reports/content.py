@@ -17,7 +17,7 @@ from fleettui.model.objects import (
     text_at,
     value_at,
 )
-from fleettui.model.problem import NotChecked, Problem
+from fleettui.model.problem import PROBLEMS_CHECK, NotChecked, Problem
 from fleettui.model.problem_format import read_problem
 from fleettui.model.text import counted
 from fleettui.model.times import parse_instant
@@ -30,6 +30,10 @@ from fleettui.store.records import TrackingId
 from fleettui.store.reported import ReportSummary
 
 _STATUSES = {status.value: status for status in Status}
+_BELOW_THE_PROBLEMS = (
+    "its report's problems name workloads, which --kind may leave out, "
+    "so these are derived from its verdicts, with less detail"
+)
 
 
 class ReportContent:
@@ -78,16 +82,21 @@ class ReportContent:
             read_problem(entry, self._skew, self._local_name)
             for entry in mappings_at(self._status, "problems")
         ]
-        return ReportSummary(
-            written=written and written - self._skew,
-            omitted=Counter() if self._scope.narrowed else self._omitted,
-            problems=list(filter(self._concerns_scope, problems))
-            if isinstance(entries, list)
-            else None,
-            not_checked=[
+        carried, not_checked = (
+            isinstance(entries, list),
+            [
                 NotChecked(text_at(entry, "check"), text_at(entry, "why"))
                 for entry in mappings_at(self._status, "notChecked")
             ],
+        )
+        if carried and self._scope.kinds and any(map(self._is_owned_and_unwell, self._entries)):
+            carried = False
+            not_checked.append(NotChecked(PROBLEMS_CHECK, _BELOW_THE_PROBLEMS))
+        return ReportSummary(
+            written=written and written - self._skew,
+            omitted=Counter() if self._scope.narrowed else self._omitted,
+            problems=list(filter(self._concerns_scope, problems)) if carried else None,
+            not_checked=not_checked,
         )
 
     def notes(self) -> dict[str, str]:
@@ -159,6 +168,15 @@ class ReportContent:
             if not self._scope.takes_kind(resource.names if resource else aliases(kind)):
                 return False
         return self._scope.takes_namespace(namespace)
+
+    def _is_owned_and_unwell(self, entry: Object) -> bool:
+        """Whether it is in scope, and its problem goes by an owner that may not be."""
+        if not entry.get("owner") or _status(text_at(entry, "status")) in PASSING:
+            return False
+        group, kind, namespace = (
+            text_at(entry, "resource", k) for k in ("group", "kind", "namespace")
+        )
+        return self._in_scope(GroupKind(group, kind), namespace)
 
     def _concerns_scope(self, problem: Problem) -> bool:
         keys = (problem.culprit, *(each.key for each in problem.affected))
