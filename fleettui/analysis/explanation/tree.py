@@ -87,7 +87,7 @@ class _Builder(Struct, frozen=True):
             # Old ReplicaSets and the like would bury what matters.
             below = [o for o in below if o in self.path or (o.verdict and o.ready != (0, 0))]
             below.sort(key=self._importance)
-            # Off the path, only what is unwell earns a line, unless all is well.
+            # Off the path, only what is unhealthy earns a line, unless all is well.
             all_well = not subject.verdict or subject.was(*PASSING)
             shown = [
                 o

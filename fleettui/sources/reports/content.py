@@ -89,7 +89,7 @@ class ReportContent:
                 for entry in mappings_at(self._status, "notChecked")
             ],
         )
-        if carried and self._scope.kinds and any(map(self._is_owned_and_unwell, self._entries)):
+        if carried and self._scope.kinds and any(map(self._is_owned_and_failing, self._entries)):
             carried = False
             not_checked.append(NotChecked(PROBLEMS_CHECK, _BELOW_THE_PROBLEMS))
         return ReportSummary(
@@ -169,7 +169,7 @@ class ReportContent:
                 return False
         return self._scope.takes_namespace(namespace)
 
-    def _is_owned_and_unwell(self, entry: Object) -> bool:
+    def _is_owned_and_failing(self, entry: Object) -> bool:
         """Whether it is in scope, and its problem goes by an owner that may not be."""
         if not entry.get("owner") or _status(text_at(entry, "status")) in PASSING:
             return False

@@ -4,7 +4,9 @@ import time
 from collections.abc import Hashable
 from itertools import islice
 
+from fleettui.model import kinds
 from fleettui.model.errors import InputError
+from fleettui.model.objects import ObjectKey
 from fleettui.model.problem import Problem
 from fleettui.model.text import counted
 from fleettui.model.times import format_age, parse_duration
@@ -82,7 +84,9 @@ class ProblemsPage(TablePage[Problem]):
     def preview(self, row: Problem, now: float) -> tuple[str, str]:
         where = f" in {', '.join(row.clusters)}" if row.focus else ""
         others = {each.key[1:] for each in row.affected} - {row.subject, row.culprit[1:]}
-        names = dict.fromkeys(each.key.name for each in row.affected if each.key[1:] in others)
+        names = dict.fromkeys(
+            _short_name(each.key) for each in row.affected if each.key[1:] in others
+        )
         affects = f"Affects {', '.join(islice(names, _MOST_NAMES))}" if names else ""
         affects += f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
         parts = self._why(row, now).rstrip("."), affects, f"Next: {row.next_step}"
@@ -197,6 +201,11 @@ class ProblemsPage(TablePage[Problem]):
 
         hint = f"how long and why, as in: 2h waiting for the vendor (default {DEFAULT_MUTE})"
         self.session.prompt = Prompt("mute: ", mute, hint=hint)
+
+
+def _short_name(key: ObjectKey) -> str:
+    """With its kind unless it is a workload, as a Service is often named after one."""
+    return key.name if key.group_kind in kinds.WORKLOADS else f"{key.kind} {key.name}"
 
 
 def _duration_and_reason(text: str) -> tuple[float, str]:
