@@ -18,7 +18,7 @@ class Evidence(NamedTuple):
 
 
 class Cause(Struct, frozen=True, gc=False):
-    """Why an object is not healthy. Only `reason`, `qualifier` and `chain` tell causes apart."""
+    """Why an object is not healthy. Its words never tell it from another cause."""
 
     reason: str  # a Reason, or a rule's own code
     text: str  # for people; nothing reads it back
@@ -29,6 +29,9 @@ class Cause(Struct, frozen=True, gc=False):
     next_step: str = ""  # where the usual one for the reason is not the best
     # It describes a symptom, so a more exact cause on the same workload takes its place.
     vague: bool = False
+    # The thing to fix, where that is not the workload: a quota, say, or a registry, which is no
+    # object. All that suffer from it for one reason and qualifier are one problem.
+    culprit: ObjectKey | None = None
 
     @property
     def subject(self) -> ObjectKey:

@@ -21,6 +21,7 @@ LONGEST_SUMMARY = 120
 MOST_EVIDENCE = 8
 # The kinds of culprit that are no object.
 CLUSTER, NODE_GROUP, RULE = "Cluster", "NodeGroup", "Rule"
+REGISTRY, ZONE, CONTROL_PLANE = "Registry", "Zone", "ControlPlane"
 PROBLEMS_CHECK = "problems"  # not checked where rows are derived from a report's verdicts
 
 _RPC_WRAPPER = re.compile(r"rpc error: code = \w{1,30} desc = ")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fleettui.model.messages import EventMeaning, parse_event
+from fleettui.model.messages.events import EventMeaning, parse_event
 from fleettui.model.objects import Object, count_at, text_at, value_at
 from fleettui.model.secrets import redact_messages, redacted_start
 from fleettui.model.times import parse_instant

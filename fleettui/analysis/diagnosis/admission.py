@@ -12,7 +12,7 @@ from fleettui.analysis.diagnosis.base import (
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause, EvidenceSource
-from fleettui.model.messages import Refusal, parse_refusal
+from fleettui.model.messages.admission import Refusal, parse_refusal
 from fleettui.model.objects import Object, mappings_at, text_at
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status, Verdict

@@ -5,7 +5,8 @@ from fleettui.analysis.diagnosis.containers import Container, containers_of, sus
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.messages import innermost_error, parse_absent_source
+from fleettui.model.messages.config import parse_absent_source
+from fleettui.model.messages.wording import innermost_error
 from fleettui.model.objects import Object, count_at, text_at
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status

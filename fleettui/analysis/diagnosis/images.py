@@ -7,7 +7,8 @@ from fleettui.analysis.diagnosis.containers import containers_of, suspect
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.messages import PullFailure, innermost_error, parse_pull_failure
+from fleettui.model.messages.pulls import PullFailure, parse_pull_failure
+from fleettui.model.messages.wording import innermost_error
 from fleettui.model.objects import Object, text_at
 from fleettui.model.reasons import Reason
 from fleettui.store.records import Record

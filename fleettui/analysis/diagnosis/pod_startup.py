@@ -13,7 +13,7 @@ from fleettui.analysis.diagnosis.containers import containers_of
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.messages import AbsentSource
+from fleettui.model.messages.config import AbsentSource
 from fleettui.model.objects import Object
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status, Verdict

@@ -5,7 +5,7 @@ from fleettui.analysis.diagnosis.containers import Container, containers_of, sus
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.messages import ProbeFailure
+from fleettui.model.messages.probes import ProbeFailure
 from fleettui.model.objects import Object
 from fleettui.model.reasons import Reason
 from fleettui.store.records import Record

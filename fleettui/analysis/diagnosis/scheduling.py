@@ -6,7 +6,7 @@ from fleettui.analysis.diagnosis.volumes import unbound_claim
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.messages import parse_scheduling
+from fleettui.model.messages.scheduling import parse_scheduling
 from fleettui.model.objects import Object, mappings_at, text_at
 from fleettui.model.reasons import Reason
 from fleettui.store.records import Record

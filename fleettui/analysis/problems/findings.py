@@ -49,7 +49,7 @@ def find(view: ClusterView, record: Record) -> Finding | None:
     return Finding(
         cause=cause,
         cause_since=since,
-        subject=_subject(view, chain),
+        subject=(shared or cause).culprit or _subject(view, chain),
         shared_cause=shared,
         top=_top(view, record),
         status=verdict.status,

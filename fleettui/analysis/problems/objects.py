@@ -74,7 +74,7 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         if cause.subject == subject and len(cause.chain) > 1:
             cause = view.memo(node_cause, culprit)
         text = cause.text + _pods_in_doubt(view, culprit)
-    about = Subject(*subject[1:])
+    about, named = Subject(*subject[1:]), cause.culprit or culprit.key
     # Nodes that share a name are still different machines.
     identity = ProblemId(cause.reason, about, cause.qualifier, view.name if is_node else "")
     problem = Problem(
@@ -84,8 +84,8 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         impact=impact_of(cause.reason, status, affected),
         reason=str(cause.reason),
         summary=summarize(f"stuck: {text}" if status is Status.PROGRESSING else text),
-        title=view.title(culprit.key),
-        culprit=culprit.key,
+        title=view.title(named),
+        culprit=named,
         clusters=(view.name,),
         affected=tuple(affected),
         ready=ready,
@@ -97,7 +97,7 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         focus=culprit.key if is_node or any(f.key == culprit.key for f in group) else group[0].key,
         managed=any(finding.managed for finding in group),
     )
-    found = as_application_problem(view, culprit, problem, cause)
+    found = problem if cause.culprit else as_application_problem(view, culprit, problem, cause)
     return found.as_stale() if found and lead.stale else found
 
 

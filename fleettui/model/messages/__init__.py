@@ -1,0 +1,1 @@
+"""The messages of kubelets, the scheduler and admission, parsed into values."""
