@@ -32,6 +32,8 @@ class Cause(Struct, frozen=True, gc=False):
     # The thing to fix, where that is not the workload: a quota, say, or a registry, which is no
     # object. All that suffer from it for one reason and qualifier are one problem.
     culprit: ObjectKey | None = None
+    # What the object at fault is to the one that suffers, such as `webhook policy.example.com`.
+    role: str = ""
 
     @property
     def subject(self) -> ObjectKey:

@@ -23,6 +23,7 @@ STORAGE_CLASS = GroupKind("storage.k8s.io", "StorageClass")
 CSI_NODE = GroupKind("storage.k8s.io", "CSINode")
 QUOTA = GroupKind("", "ResourceQuota")
 LEASE = GroupKind("coordination.k8s.io", "Lease")
+API_SERVICE = GroupKind("apiregistration.k8s.io", "APIService")
 CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 
 HEALTH_VALIDATION = GroupKind("fleettui.io", "GlobalHealthValidation")

@@ -24,6 +24,11 @@ CLUSTER, NODE_GROUP, RULE = "Cluster", "NodeGroup", "Rule"
 REGISTRY, ZONE, CONTROL_PLANE = "Registry", "Zone", "ControlPlane"
 PROBLEMS_CHECK = "problems"  # not checked where rows are derived from a report's verdicts
 
+_DNS_SERVICES = {
+    ("", "Service", "kube-system", "kube-dns"),
+    ("", "Service", "kube-system", "coredns"),
+    ("", "Service", "openshift-dns", "dns-default"),
+}
 _RPC_WRAPPER = re.compile(r"rpc error: code = \w{1,30} desc = ")
 _BLIND = (Reason.CLUSTER_UNREACHABLE, Reason.CLUSTER_WAITING, Reason.CLUSTER_PARTLY_UNREADABLE)
 
@@ -109,13 +114,28 @@ class Problem(Struct, frozen=True, kw_only=True, gc=False):
     parts: tuple["Problem", ...] = ()  # one for each cluster, if it is in several
 
     @property
-    def order(self) -> tuple[int, int, bool, int, int, float, str]:
+    def reach(self) -> int:
+        """How many objects it affects or, if none, in how many clusters it is."""
+        return max(len(self.affected) + self.more_affected, len(self.clusters))
+
+    @property
+    def order(self) -> tuple[int, int, bool, bool, int, int, float, str]:
         """Sorts by impact, then by how much is affected, then by age, as causes come first."""
         blindness = _BLIND.index(self.reason) if self.reason in _BLIND else len(_BLIND)
         began = self.since // 1 if self.since and self.since_known else math.inf
-        reach = max(len(self.affected) + self.more_affected, len(self.clusters))
         lacking = self.ready[1] - self.ready[0] if self.ready else 0
-        return IMPACT_RANK[self.impact], blindness, self.stale, -reach, -lacking, began, self.id
+        # Much else fails for want of these, with nothing to show the link.
+        basic = self.reason == Reason.SCHEDULER_DOWN or takes_dns_down(self.affected)
+        return (
+            IMPACT_RANK[self.impact],
+            blindness,
+            self.stale,
+            not basic,
+            -self.reach,
+            -lacking,
+            began,
+            self.id,
+        )
 
     def as_stale(self) -> "Problem":
         """The problem as it reads once its cluster or its kind can no longer be seen."""
@@ -129,6 +149,10 @@ class Problem(Struct, frozen=True, kw_only=True, gc=False):
             ready=None,
             stale=True,
         )
+
+
+def takes_dns_down(affected: Sequence[Affected]) -> bool:
+    return any(each.down and each.key[1:] in _DNS_SERVICES for each in affected)
 
 
 def summarize(text: str, *, ending: str = "") -> str:

@@ -43,11 +43,15 @@ class Reason(StrEnum):
     DISRUPTION_BUDGET_UNMET = "DisruptionBudgetUnmet"
     # Nodes
     KUBELET_SILENT = "KubeletSilent"
+    CONTAINER_RUNTIME_DOWN = "ContainerRuntimeDown"
+    NETWORK_PLUGIN_FAILED = "NetworkPluginFailed"
     NODE_NOT_READY = "NodeNotReady"
     NODE_UNHEALTHY = "NodeUnhealthy"
     REMEDIATION_BLOCKED = "RemediationBlocked"
     REMEDIATION_FAILED = "RemediationFailed"
     NODE_CHECK_INVALID = "NodeCheckInvalid"
+    # The control plane
+    SCHEDULER_DOWN = "SchedulerDown"
     # Applications
     DEPLOY_FAILED = "DeployFailed"
     OBJECT_MISSING = "ObjectMissing"

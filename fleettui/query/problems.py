@@ -86,7 +86,8 @@ def problem_facets(fleet: Fleet) -> Facets:
         names = kind_store.aliases if kind_store else kinds.aliases(culprit.group_kind)
         # The title's word, such as `profile`, may be one that no kind has.
         others = {"nodes"} if culprit.kind == NODE_GROUP else {problem.title.partition(" ")[0]}
-        return names | others
+        affected = {each.key.group_kind for each in problem.affected} & kinds.WORKLOADS
+        return names.union(others, *map(kinds.aliases, affected))
 
     def statuses(problem: Problem) -> tuple[str, ...]:
         about_cluster = problem.subject[:2] == ("", CLUSTER)
@@ -103,8 +104,9 @@ def problem_facets(fleet: Fleet) -> Facets:
             "status": statuses,
             "kind": kind_names,
             "cluster": attrgetter("clusters"),
-            "node": lambda p: tuple(
-                r.name if r.group_kind == kinds.NODE else r.node for r in records(p)
+            "node": lambda p: (
+                tuple(r.node for r in records(p))
+                + tuple(key.name for key in keys(p) if key.group_kind == kinds.NODE)
             ),
             "rule": lambda p: tuple(result.rule for r in records(p) for result in r.results),
             "namespace": lambda p: frozenset(key.namespace for key in keys(p)),

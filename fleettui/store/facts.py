@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from fleettui.model import kinds
+from fleettui.model.messages.nodes import parse_not_ready
 from fleettui.model.objects import (
     GroupKind,
     Object,
@@ -17,6 +18,8 @@ from fleettui.model.objects import (
     text_at,
     value_at,
 )
+from fleettui.model.reasons import Reason
+from fleettui.model.times import parse_instant
 
 
 class PodFacts(Struct, frozen=True, gc=False):
@@ -25,12 +28,16 @@ class PodFacts(Struct, frozen=True, gc=False):
     node: str
     phase: str
     awaited_claims: tuple[str, ...] = ()  # its claims, for as long as it has no node
+    unseen: bool = False  # it awaits a scheduler, and none has said anything about it
 
 
 class NodeFacts(Struct, frozen=True, gc=False):
     """A node's readiness."""
 
     ready: str  # the status of its Ready condition
+    fault: str = ""  # a Reason, if it is not ready
+    since: float | None = None  # when it ceased to be ready, by the cluster's clock
+    leaving: bool = False  # it is being removed on purpose
 
 
 class WorkloadFacts(Struct, frozen=True, gc=False):
@@ -58,6 +65,7 @@ class Reading(NamedTuple):
 
 
 _NOTHING = Reading()
+_REMOVAL_TAINTS = ("ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted")
 
 
 def read_facts(kind: GroupKind, obj: Object) -> Reading:
@@ -95,10 +103,17 @@ def _read_pod(pod: Object) -> Reading:
     node = text_at(spec, "nodeName")
     claims = () if node else tuple(claim_names(pod))
     return Reading(
-        _pod_facts(node, text_at(status, "phase"), claims),
+        _pod_facts(node, text_at(status, "phase"), claims, not node and _is_unseen(pod)),
         _pair(ready, len(containers) or len(mappings_at(spec, "containers"))),
         restarts,
     )
+
+
+def _is_unseen(pod: Object) -> bool:
+    conditions = mappings_at(pod, "status", "conditions")
+    held = value_at(pod, "spec", "schedulingGates")
+    answered = any(each.get("type") == "PodScheduled" for each in conditions)
+    return text_at(pod, "status", "phase") == "Pending" and not (held or answered)
 
 
 def _template(obj: Object, *path: str) -> WorkloadFacts:
@@ -125,7 +140,17 @@ def _read_job(obj: Object) -> Reading:
 
 def _read_node(obj: Object) -> Reading:
     ready = (c for c in mappings_at(obj, "status", "conditions") if c.get("type") == "Ready")
-    return Reading(NodeFacts(intern(text_at(next(ready, None), "status"))))
+    condition = next(ready, None)
+    status = intern(text_at(condition, "status"))
+    if status not in ("False", "Unknown"):
+        return Reading(NodeFacts(status))
+    silent = status == "Unknown"
+    fault = Reason.KUBELET_SILENT if silent else parse_not_ready(text_at(condition, "message"))
+    taints = (text_at(taint, "key") for taint in mappings_at(obj, "spec", "taints"))
+    deleted = bool(value_at(obj, "metadata", "deletionTimestamp"))
+    leaving = deleted or any(key in _REMOVAL_TAINTS for key in taints)
+    since = parse_instant(text_at(condition, "lastTransitionTime"))
+    return Reading(NodeFacts(status, fault, since, leaving))
 
 
 def _read_endpoint_slice(obj: Object) -> Reading:

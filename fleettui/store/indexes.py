@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
-from fleettui.store.facts import PodFacts, WorkloadFacts
+from fleettui.store.facts import NodeFacts, PodFacts, WorkloadFacts
 from fleettui.store.records import Record
 
 IndexKey = tuple[object, ...]
@@ -12,6 +12,7 @@ IndexKey = tuple[object, ...]
 _NAMESPACED_OWNERS = frozenset({*kinds.WORKLOADS, kinds.SERVICE})
 WORKLOADS, UNHEALTHY_PODS = "workloads", "unhealthy pods"
 MISSING: IndexKey = ("missing",)
+FAILED_NODES: IndexKey = ("nodes that are not ready",)
 
 
 def may_be_cluster_scoped(owner: GroupKind) -> bool:
@@ -61,6 +62,8 @@ def relation_keys(record: Record) -> list[IndexKey]:
             keys += _label_keys(UNHEALTHY_PODS, namespace, record.labels)
     elif isinstance(facts, WorkloadFacts):
         keys += _label_keys(WORKLOADS, namespace, facts.pod_labels)
+    elif isinstance(facts, NodeFacts) and facts.fault:
+        keys.append(FAILED_NODES)
     return keys
 
 

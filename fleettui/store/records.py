@@ -137,6 +137,11 @@ class Record(Struct, eq=False, gc=False):
         return self.facts.ready if isinstance(self.facts, NodeFacts) else ""
 
     @property
+    def node_fault(self) -> str:
+        """The Reason for which a node is not ready."""
+        return self.facts.fault if isinstance(self.facts, NodeFacts) else ""
+
+    @property
     def can_get_stuck(self) -> bool:
         return self.stale_since is None and self.was_waiting
 

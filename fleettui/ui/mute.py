@@ -2,7 +2,7 @@
 
 import msgspec
 
-from fleettui.model.problem import Problem
+from fleettui.model.problem import IMPACT_RANK, Impact, Problem
 
 
 class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename="camel"):
@@ -15,6 +15,8 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
     clusters: tuple[str, ...]
     until: float
     reason: str  # the person's
+    impact: Impact | None = None  # the worst, and the most objects, that were accepted
+    affected: int | None = None
     while_stale: bool = False  # it was set on what could no longer be seen, and ends with that
     # A mute from version 1 has no id. It goes by its object, and by these where they are known.
     group: str | None = None
@@ -32,10 +34,22 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
             until=until,
             reason=reason,
             while_stale=problem.stale,
+            impact=problem.impact,
+            affected=problem.reach,
         )
 
     def covers(self, problem: Problem) -> bool:
-        """Whether it hides a problem. A new cause, or the same in a further cluster, is news."""
+        """Whether it hides a problem. One that is new, has got worse or has spread is news."""
+        return self.concerns(problem) and not self._is_outgrown_by(problem)
+
+    def _is_outgrown_by(self, problem: Problem) -> bool:
+        worse = self.impact and IMPACT_RANK[problem.impact] < IMPACT_RANK[self.impact]
+        spread = self.affected is not None and problem.reach > self.affected
+        # Going out of sight makes a problem Unknown, but no worse.
+        return bool(worse and not problem.stale) or spread
+
+    def concerns(self, problem: Problem) -> bool:
+        """Whether it was set on this problem, however that has changed since."""
         same = self.id == problem.id if self.id else self._describes(problem)
         within = set(problem.clusters) <= set(self.clusters)
         return same and within and (problem.stale or not self.while_stale)

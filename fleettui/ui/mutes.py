@@ -49,7 +49,7 @@ class Mutes:
 
     def add(self, problem: Problem, until: float, reason: str, now: float) -> None:
         mute = Mute.of(problem, until, reason)
-        self._change(lambda mutes: [*(m for m in mutes if not m.covers(problem)), mute], now)
+        self._change(lambda mutes: [*(m for m in mutes if not m.concerns(problem)), mute], now)
 
     def remove(self, problem: Problem, now: float) -> None:
         self._change(lambda mutes: [mute for mute in mutes if not mute.covers(problem)], now)

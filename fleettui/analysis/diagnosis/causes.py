@@ -1,5 +1,8 @@
 """Follows an object that is not healthy down to what is at fault."""
 
+from msgspec.structs import replace
+
+from fleettui.analysis.diagnosis.blockers import blocker_of, with_shared_culprit
 from fleettui.analysis.diagnosis.explainers import fails_base_check, own_cause
 from fleettui.analysis.diagnosis.links import dependencies, has_own_fault
 from fleettui.analysis.diagnosis.nodes import stranding_node
@@ -11,18 +14,39 @@ from fleettui.store.records import Record
 from fleettui.store.relations import DEEPEST_CHAIN
 
 _DELETION_SECONDS = 120
+_MOST_BLOCKERS = 3  # a webhook whose pods find no node, for want of the network plugin
 _ENDS_OF_CHAINS = (kinds.POD, kinds.NODE, kinds.CLAIM)
 
 
-def diagnose(view: ClusterView, record: Record, above: tuple[Record, ...] = ()) -> Cause | None:
-    """The cause of an object's trouble, or None if it passes. `above` is the way down to it."""
+def diagnose(view: ClusterView, record: Record) -> Cause | None:
+    """The cause of an object's trouble, or None if it passes."""
+    cause = _follow_down(view, record)
+    for _ in range(_MOST_BLOCKERS):
+        blocker = blocker_of(view, cause) if cause and not view.from_report else None
+        deeper = view.memo(_follow_down, blocker.record) if blocker else None
+        # A webhook may refuse its own backend's pods.
+        if not (cause and blocker and deeper) or set(deeper.chain) & set(cause.chain):
+            break
+        observed = tuple(dict.fromkeys((*deeper.evidence, *cause.evidence)))
+        cause = replace(
+            deeper,
+            text=f"{blocker.role} is down: {deeper.text}",
+            chain=(*cause.chain, *deeper.chain),
+            evidence=observed,
+            role=blocker.role,
+        )
+    return cause and with_shared_culprit(view, cause)
+
+
+def _follow_down(view: ClusterView, record: Record, above: tuple[Record, ...] = ()) -> Cause | None:
+    """The cause in an object or in what it runs on. `above` is the way down to it."""
     if record.verdict is None or record.was(*PASSING):
         return None
     if _may_suffer_from_others(record) and len(above) + 1 < DEEPEST_CHAIN:
         above = (*above, record)
         below = [other for other in _suspects(view, record) if other not in above]
         worst = min(below, key=lambda other: _suspicion(view, other), default=None)
-        cause = diagnose(view, worst, above) if worst else None
+        cause = _follow_down(view, worst, above) if worst else None
         if cause and _says_more(view, cause):
             return cause.through(record.key)
     return view.memo(own_cause, record)

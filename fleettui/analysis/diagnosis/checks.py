@@ -5,11 +5,13 @@ from functools import cache
 
 from fleettui.analysis.diagnosis import (
     admission,
+    node_removal,
     nodes,
     owners,
     past_runs,
     pod_startup,
     scale_up,
+    scheduler,
     services,
 )
 from fleettui.analysis.diagnosis.base import Check, Explainer
@@ -18,11 +20,14 @@ from fleettui.model.objects import GroupKind
 
 # Where several propose a verdict for one object, the first decides.
 CHECKS = (
+    node_removal.LEAVING_NODE,
     nodes.SILENT_NODE,
+    scheduler.UNSEEN_POD,
     past_runs.FAILED_RUN,
     pod_startup.LASTING_START_FAILURE,
     admission.REFUSED_PODS,
     owners.FAILING_POD,
+    node_removal.SHRINKING_DAEMON_SET,
     scale_up.SLOW_SCALE_UP,
     services.IDLE_BUDGET,
     services.NO_ENDPOINTS,

@@ -105,6 +105,12 @@ def dependencies(relations: Relations, record: Record) -> list[Record]:
         return relations.pods_on(record.name)
     if kind == kinds.SERVICE:
         return endpoint_pods(relations, record) or idle_workloads_selected(relations, record)
+    if kind == kinds.API_SERVICE:
+        backend = value_at(record.open(), "spec", "service")
+        service = relations.find(
+            kinds.SERVICE, text_at(backend, "namespace"), text_at(backend, "name")
+        )
+        return [service] if service else []
     if kind == kinds.AUTOSCALER:
         return [target] if (target := scale_target(relations, record)) else []
     if kind == kinds.DISRUPTION_BUDGET:

@@ -1,7 +1,10 @@
 """Nodes that are not ready, and the pods that they take with them."""
 
+from msgspec.structs import replace
+
 from fleettui.analysis.diagnosis.base import RULE, Check, Explainer, Stage, Verdicts, evidence
 from fleettui.analysis.diagnosis.containers import containers_of
+from fleettui.analysis.diagnosis.node_outages import outage_culprit
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
@@ -11,18 +14,31 @@ from fleettui.model.verdict import Status, Verdict
 from fleettui.store.records import Record
 from fleettui.store.relations import Relations
 
+FAULT_WORDS: dict[str, str] = {
+    Reason.KUBELET_SILENT: "kubelet silent",
+    Reason.CONTAINER_RUNTIME_DOWN: "container runtime down",
+    Reason.NETWORK_PLUGIN_FAILED: "network plugin not ready",
+    Reason.NODE_NOT_READY: "not ready",
+}
+
 
 def node_cause(view: ClusterView, node: Record) -> Cause:
     """Why a node is not well. It needs no verdict, as the node may be out of scope."""
     verdict = node.verdict
     said = verdict.message if verdict and node.was(Status.DEGRADED, Status.PROGRESSING) else ""
-    if node.node_ready == "Unknown":
-        reason, text = Reason.KUBELET_SILENT, "kubelet silent"
-    elif node.node_ready == "False":
-        reason, text = Reason.NODE_NOT_READY, said or "not ready"
-    else:
-        reason, text = Reason.NODE_UNHEALTHY, said or node.message
-    return Cause(reason, text, (node.key,), evidence=evidence(("condition", said or text)))
+    if not (fault := node.node_fault):
+        text = said or node.message
+        return Cause(
+            Reason.NODE_UNHEALTHY, text, (node.key,), evidence=evidence(("condition", text))
+        )
+    text = FAULT_WORDS[fault] if node.node_ready == "Unknown" else said or FAULT_WORDS[fault]
+    return Cause(
+        fault,
+        text,
+        (node.key,),
+        evidence=evidence(("condition", said or text)),
+        culprit=view.memo(outage_culprit, node.name),
+    )
 
 
 def stranding_node(relations: Relations, pod: Record) -> Record | None:
@@ -49,7 +65,7 @@ def explain_stranded_pod(view: ClusterView, pod: Record, obj: Object) -> Cause |
         return None
     cause = view.memo(node_cause, node)
     text = f"node {node.name}: {cause.text}"
-    return Cause(cause.reason, text, (pod.key, node.key), evidence=cause.evidence)
+    return replace(cause.through(pod.key), text=text)
 
 
 def doubt_pods(view: ClusterView, node: Record) -> Verdicts:

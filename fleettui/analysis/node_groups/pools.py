@@ -12,6 +12,7 @@ from fleettui.model.nodes.conditions import (
     describe_timeout,
     symptoms,
 )
+from fleettui.model.nodes.labels import POOL_LABELS
 from fleettui.model.nodes.members import Member
 from fleettui.model.nodes.targets import HealthCheckTarget
 from fleettui.store.node_groups import ADVISORY_NOTE, CONFIG, NodeGroup, Setting
@@ -19,18 +20,6 @@ from fleettui.store.node_groups import ADVISORY_NOTE, CONFIG, NodeGroup, Setting
 UNGROUPED = "ungrouped"
 _MAYBE_COVERED = "A check may cover these nodes unseen: {}."
 
-# Karpenter's come first, as its nodes can carry a provider's label too.
-_POOL_LABELS = (
-    "karpenter.sh/nodepool",
-    "karpenter.sh/provisioner-name",
-    "eks.amazonaws.com/nodegroup",
-    "alpha.eksctl.io/nodegroup-name",
-    "cloud.google.com/gke-nodepool",
-    "kubernetes.azure.com/agentpool",
-    "agentpool",
-    "kops.k8s.io/instancegroup",
-    "hypershift.openshift.io/nodePool",
-)
 _ROLE = "node-role.kubernetes.io/"
 # A kubelet's first report comes with its registration, or just after.
 _FIRST_REPORT_SECONDS = 10
@@ -39,7 +28,7 @@ _FIRST_REPORT_SECONDS = 10
 def pool_of(node: HealthCheckTarget, hinted: str = "") -> str:
     """The name of a node's pool. `hinted` is the one that an integration gives."""
     names = [
-        *(node.labels.get(label) for label in _POOL_LABELS),
+        *(node.labels.get(label) for label in POOL_LABELS),
         hinted,
         "control-plane" if node.control_plane else "",
         *sorted(label.removeprefix(_ROLE) for label in node.labels if label.startswith(_ROLE)),

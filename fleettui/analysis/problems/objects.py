@@ -3,19 +3,28 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from fleettui.analysis.diagnosis.nodes import node_cause
 from fleettui.analysis.problems.applications import as_application_problem
 from fleettui.analysis.problems.findings import Finding, Findings, findings_topic
 from fleettui.analysis.problems.impact import affected_object, impact_of
 from fleettui.analysis.problems.next_steps import next_step
+from fleettui.analysis.problems.shared import node_failure, with_consequence
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
 from fleettui.model.objects import ObjectKey
-from fleettui.model.problem import MOST_EVIDENCE, Problem, ProblemId, Subject, summarize
-from fleettui.model.text import counted
+from fleettui.model.problem import (
+    CONTROL_PLANE,
+    MOST_EVIDENCE,
+    NODE_GROUP,
+    Problem,
+    ProblemId,
+    Subject,
+    summarize,
+)
 from fleettui.model.verdict import PASSING, RANK, Status
 from fleettui.store.records import Record
+
+_TITLES = {NODE_GROUP: "node group ", CONTROL_PLANE: "control plane "}
 
 
 def subject_problems(view: ClusterView, findings: Findings, subject: ObjectKey) -> list[Problem]:
@@ -33,10 +42,17 @@ def _cause(finding: Finding) -> Cause:
 def _by_cause(findings: Collection[Finding], subject: ObjectKey) -> Iterable[list[Finding]]:
     """The findings in groups. The first of each group has the cause that the problem shows."""
 
-    def precedence(finding: Finding) -> tuple[bool, bool, int, int, ObjectKey]:
+    def precedence(finding: Finding) -> tuple[bool, bool, bool, int, int, ObjectKey]:
         # The subject first, so that its problem has the cause that its drill-down shows.
         cause, key = _cause(finding), finding.key
-        return cause.vague, key != subject, RANK[finding.status], -len(cause.chain), key
+        return (
+            cause.vague,
+            bool(cause.role),
+            key != subject,
+            RANK[finding.status],
+            -len(cause.chain),
+            key,
+        )
 
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     by_container: dict[str, list[Finding]] = {}
@@ -62,21 +78,21 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
     if culprit is None or speaker is None or speaker.verdict is None:
         return None  # it has just changed, and the next pass will tell
     view.depend_on(findings_topic(speaker.key))
-    status, text = speaker.verdict.status, cause.text
+    status = speaker.verdict.status
     tops = {finding.top for finding in group if finding.top}
     affected = sorted((view.memo(affected_object, top) for top in tops), key=lambda a: a.order)
     ready = next(
         ((a.ready or 0, a.desired) for a in affected if a.key == subject and a.desired), None
     )
     is_node = subject.group_kind == kinds.NODE
-    if is_node and culprit.node_ready in ("False", "Unknown"):
-        ready = 0, 1
-        if cause.subject == subject and len(cause.chain) > 1:
-            cause = view.memo(node_cause, culprit)
-        text = cause.text + _pods_in_doubt(view, culprit)
+    if failure := node_failure(view, subject, cause):
+        cause, text, ready = failure
+    else:
+        text = with_consequence(cause, group, affected)
     about, named = Subject(*subject[1:]), cause.culprit or culprit.key
-    # Nodes that share a name are still different machines.
-    identity = ProblemId(cause.reason, about, cause.qualifier, view.name if is_node else "")
+    # Nodes, pools and control planes that share a name are still different machines.
+    is_local = is_node or subject[1:3] in (("", NODE_GROUP), ("", CONTROL_PLANE))
+    identity = ProblemId(cause.reason, about, cause.qualifier, view.name if is_local else "")
     problem = Problem(
         id=str(identity),
         subject=about,
@@ -84,7 +100,9 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         impact=impact_of(cause.reason, status, affected),
         reason=str(cause.reason),
         summary=summarize(f"stuck: {text}" if status is Status.PROGRESSING else text),
-        title=view.title(named),
+        title=_TITLES[named.kind] + named.name
+        if not named.group and named.kind in _TITLES
+        else view.title(named),
         culprit=named,
         clusters=(view.name,),
         affected=tuple(affected),
@@ -117,9 +135,3 @@ def _culprit(view: ClusterView, subject: Record | None, lead: Finding) -> Record
         if not outdone:
             return subject
     return view.get(lead.key)
-
-
-def _pods_in_doubt(view: ClusterView, node: Record) -> str:
-    pods = view.pods_on(node.name) if node.node_ready == "Unknown" else ()
-    count = sum(not pod.finished for pod in pods)
-    return f", {counted(count, 'pod')} in doubt" if count else ""
