@@ -16,6 +16,7 @@ from fleettui.store.applications import Application, ApplicationGroup
 from fleettui.store.changes import Topic
 from fleettui.store.cluster import Cluster, Connection
 from fleettui.store.coverage import Coverage
+from fleettui.store.crash_logs import CrashLog
 from fleettui.store.fleet import Fleet, Membership, RuleError
 from fleettui.store.indexes import MISSING, IndexKey
 from fleettui.store.provenance import Provenance
@@ -172,6 +173,17 @@ class ClusterView(Relations):
         """An object's warning Events, newest first."""
         self.depend_on(changes.warnings_topic(record.kind.kind, record.namespace, record.name))
         return self._cluster.warnings.about(record)
+
+    def crash_log(self, pod: ObjectKey, container: str) -> CrashLog | None:
+        """What a container's last failed run wrote, if that has been read."""
+        self.depend_on(changes.crash_log_topic(pod))
+        log, record = self._cluster.crash_logs.get((pod, container)), self.get(pod)
+        return log if log and record and log.run[0] == record.uid else None
+
+    @property
+    def logs_forbidden(self) -> bool:
+        self.depend_on(changes.LOG_ACCESS)
+        return self._cluster.logs_forbidden
 
     @property
     def coverage(self) -> Coverage:

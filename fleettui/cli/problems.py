@@ -35,6 +35,7 @@ def problems(output: str, timeout: str, **_: object) -> None:
     async def run() -> int:
         async with read_once(monitor, seconds):
             fleet = monitor.fleet
+            await monitor.read_crash_logs()
             if output == "table":
                 emit(problems_table(fleet, monitor.clock(), complete=not monitor.busy))
             else:

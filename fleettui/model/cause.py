@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fleettui.model.objects import ObjectKey
+from fleettui.model.reasons import Reason
 
 EvidenceSource = Literal["condition", "event", "spec", "log", "change"]
 
@@ -39,6 +40,12 @@ class Cause(Struct, frozen=True, gc=False):
     def subject(self) -> ObjectKey:
         """The object at fault."""
         return self.chain[-1]
+
+    @property
+    def crashed(self) -> tuple[ObjectKey, str] | None:
+        """The pod and the container whose log may say more."""
+        wanted = self.reason == Reason.CONTAINER_CRASHED and self.container
+        return (self.subject, self.container) if wanted else None
 
     def through(self, key: ObjectKey) -> "Cause":
         """The same cause, as seen from an object that depends on the chain's first."""

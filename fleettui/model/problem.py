@@ -109,6 +109,7 @@ class Problem(Struct, frozen=True, kw_only=True, gc=False):
     evidence: tuple[Evidence, ...] = ()
     next_step: str = ""
     focus: ObjectKey | None = None  # the object whose drill-down shows the evidence
+    crashed: tuple[ObjectKey, str] | None = None  # the pod and container whose log may say more
     stale: bool = False
     managed: bool = True  # it touches what an application deployed, or no object at all
     parts: tuple["Problem", ...] = ()  # one for each cluster, if it is in several

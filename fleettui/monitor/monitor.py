@@ -14,6 +14,7 @@ from fleettui.engine.library import RuleLibrary
 from fleettui.kube.resources import APIResource
 from fleettui.kube.timing import wait_for_event
 from fleettui.model.times import Clock
+from fleettui.monitor.crash_logs import CrashLogReader
 from fleettui.monitor.evaluator import EvaluationContext
 from fleettui.monitor.management import Management
 from fleettui.monitor.pacer import Pacer
@@ -67,6 +68,7 @@ class Monitor:
         )
         self._sink = StoreSink(self._writer, context)
         self._management = Management(self._writer, library, settings.scope, integrations)
+        self._crash_logs = CrashLogReader(self._writer, source)
         self.analyzer = Analyzer(fleet, integrations, node_policy)
         self._analysed_revision: object = None
         self._upkeep_seconds = 0.0
@@ -105,6 +107,14 @@ class Monitor:
             return FetchedEvents(problem="its cluster has left the fleet")
         return await events_or_problem(cluster, self.source.client(cluster.name), record)
 
+    async def read_crash_logs(self, records: Sequence[Record] | None = None) -> None:
+        """Adds what crashed containers wrote: those behind these objects or the worst problems."""
+        causes = filter(None, map(self.fleet.cause_of, records or ()))
+        crashed = [cause.crashed for cause in causes if cause.crashed]
+        if wanted := self._crash_logs.of_worst_problems() if records is None else crashed:
+            await self._crash_logs.read_all(wanted)
+            await self.synced()
+
     def kinds_read(self) -> Iterator[APIResource]:
         for name, discovery in self.source.discoveries().items():
             for key in self.fleet.clusters[name].coverage.watches:
@@ -126,6 +136,9 @@ class Monitor:
             tasks.create_task(self._keep_rechecking(), name="rechecks")
             tasks.create_task(self._keep_reading_rules(), name="rule files")
             tasks.create_task(self.source.run(), name="source")
+            # Never for an exporter, so that no log text can reach a published report.
+            if self.settings.interactive:
+                tasks.create_task(self._crash_logs.keep_reading(), name="crash logs")
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator["Monitor"]:

@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from fleettui.analysis.diagnosis.containers import Container
 from fleettui.kube.kubeconfig import KubeconfigFiles
 from fleettui.kube.resources import APIResource, Discovery, Target
 from fleettui.model.errors import InputError
 from fleettui.model.events import Sink
 from fleettui.model.objects import GroupKind, GroupVersionKind, Name, Object
 from fleettui.model.verdict import Verdict
+from fleettui.sources.fetches import log_tail
 from fleettui.store.coverage import Coverage, WatchKey
 from fleettui.store.fleet import Fleet, Membership
 from fleettui.store.records import Record, TrackingId
@@ -116,6 +118,10 @@ class Source(ABC):
 
     async def fetch_object(self, record: Record) -> None:  # noqa: B027
         """Hands over an object's body, if it is not kept current already."""
+
+    async def failed_run_log(self, pod: Record, container: Container) -> list[str]:
+        """The last lines of a container's last run to have ended. Failures are ApiErrors."""
+        return await log_tail(self.client(pod.cluster), pod, container)
 
     @property
     def busy(self) -> bool:

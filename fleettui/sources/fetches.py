@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from fleettui.analysis.diagnosis.containers import Container
 from fleettui.analysis.explanation.objects import FetchedEvents
 from fleettui.kube.errors import ApiError
 from fleettui.kube.resources import APIResource
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
 MOST_EVENTS = 200
 LOG_TAIL_LINES = 1000
 LONGEST_LOG_LINE = 16_384
+CRASH_LOG_LINES = 100
 
+_CRASH_LOG_BYTES = 65_536
 _FETCH_TIMEOUT = 10
 _EVENTS = APIResource(GroupVersionKind("", "v1", "Event"), "events", namespaced=True)
 _PODS = APIResource(GroupVersionKind("", "v1", "Pod"), "pods", namespaced=True)
@@ -111,6 +114,25 @@ async def follow_log(
             yield [_clipped(line) for line in lines]
     if rest:
         yield [_clipped(rest)]
+
+
+async def log_tail(client: "Client | None", pod: Record, container: Container) -> list[str]:
+    """The last lines of a container's last run to have ended."""
+    query = {
+        "container": container.name,
+        "previous": "false" if container.ended else "true",
+        "tailLines": str(CRASH_LOG_LINES),
+        "limitBytes": str(_CRASH_LOG_BYTES),
+    }
+    path, body = f"{_PODS.path(pod.namespace, pod.name)}/log", b""
+    async with _connected(client).open(path, query, "*/*", silence=None) as response:
+        async for chunk in response.content.iter_any():
+            if len(body := body + chunk) >= _CRASH_LOG_BYTES:
+                break
+    # A kubelet answers 200 with these words where the runtime has removed the log.
+    gone = body.startswith(b"unable to retrieve container logs")
+    lines = [] if gone else body[:_CRASH_LOG_BYTES].decode(errors="replace").split("\n")
+    return [_clipped(line) for line in lines]
 
 
 def _usual_container(pod: Object) -> str:

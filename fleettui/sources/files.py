@@ -1,10 +1,13 @@
 """Saved manifests and dumps, taken as one cluster."""
 
+import asyncio
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
+from fleettui.analysis.diagnosis.containers import Container
 from fleettui.documents.objects import read_objects
 from fleettui.model.bodies import trimmed
 from fleettui.model.clusters import ClusterIdentity
@@ -13,11 +16,13 @@ from fleettui.model.objects import GroupVersionKind, name_of, text_at
 from fleettui.model.text import counted
 from fleettui.sources.base import FleetSink, SavedObject, Source
 from fleettui.sources.coverage import CoverageTracker
+from fleettui.sources.dump_logs import dumped_log
 from fleettui.sources.saved_time import newest_time
 from fleettui.sources.settings import Settings
 from fleettui.store.cluster import ClusterInfo
 from fleettui.store.coverage import WatchKey, WatchState
 from fleettui.store.fleet import Fleet, Membership
+from fleettui.store.records import Record
 
 NAME = "files"
 
@@ -29,6 +34,7 @@ class FileSource(Source):
         """With `dated`, it also finds out when the files were saved."""
         self.saved_at: float | None = None
         self._place = ", ".join(map(str, paths))
+        self._folders = [path for path in paths if path.is_dir()]
         self._labels = settings.of(NAME).labels
         self._objects: list[SavedObject] = []
         for count, document in enumerate(read_objects(paths), 1):
@@ -44,6 +50,15 @@ class FileSource(Source):
                 self.saved_at = max(newest, self.saved_at or newest)
         if not self._objects:
             raise InputError(f"{self._place}: no Kubernetes objects found")
+
+    async def failed_run_log(self, pod: Record, container: Container) -> list[str]:
+        # A dump has only the latest run, which for a running container has not failed.
+        for folder in () if container.running else self._folders:
+            names = pod.namespace, pod.name, container.name
+            with contextlib.suppress(OSError, ValueError):
+                if lines := await asyncio.to_thread(dumped_log, folder, *names):
+                    return lines
+        return []
 
     def start(self, fleet: Fleet, sink: FleetSink) -> None:
         info = ClusterInfo(ClusterIdentity.of_context(NAME), labels=self._labels, from_files=True)

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct, field
 
 from fleettui.model.clusters import ClusterIdentity
-from fleettui.model.objects import GroupKind
+from fleettui.model.objects import GroupKind, ObjectKey
 from fleettui.store.records import Record
 
 MOST_CHANGES = 4000
@@ -17,6 +17,7 @@ Topic = Hashable
 # Of a cluster:
 COVERAGE: Topic = ("coverage",)  # its connection, its notes and its published report too
 PROVENANCE: Topic = ("provenance",)
+LOG_ACCESS: Topic = ("log access",)
 CLOCK_SKEW: Topic = ("clock skew",)
 # Of the fleet:
 MEMBERSHIP: Topic = ("membership",)
@@ -36,6 +37,10 @@ def kind_topic(kind: GroupKind) -> Topic:
 
 def warnings_topic(kind: str, namespace: str, name: str) -> Topic:
     return "warnings", kind, namespace, name
+
+
+def crash_log_topic(pod: ObjectKey) -> Topic:
+    return "log", pod
 
 
 def application_topic(name: str, member: ClusterIdentity | None) -> Topic:

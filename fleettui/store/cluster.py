@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from fleettui.model.cause import Cause
 from fleettui.model.clusters import ClusterIdentity, ConnectionState
-from fleettui.model.objects import GroupKind
+from fleettui.model.objects import GroupKind, ObjectKey
 from fleettui.model.problem import NotChecked, Problem
 from fleettui.model.verdict import Status
 from fleettui.store.coverage import Coverage
+from fleettui.store.crash_logs import CrashLog
 from fleettui.store.indexes import IndexKey
 from fleettui.store.kind_store import KindStore, short_name
 from fleettui.store.node_groups import Doubt, NodeGroup
@@ -81,6 +82,8 @@ class Cluster:
         self.index: dict[IndexKey, dict[Record, None]] = {}
         self.relations = Relations(self.kind_stores, self.index)
         self.warnings = Warnings()
+        self.crash_logs: dict[tuple[ObjectKey, str], CrashLog] = {}  # by pod and container
+        self.logs_forbidden = False
         self.provenance = Provenance()
         self.diagnosis = Diagnosis()
 

@@ -15,6 +15,7 @@ from fleettui.store.changes import Changes, Topic
 from fleettui.store.cluster import Cluster
 from fleettui.store.codec import Codecs
 from fleettui.store.coverage import Coverage
+from fleettui.store.crash_logs import MOST_CRASH_LOGS, CrashLog
 from fleettui.store.fleet import Fleet, Membership, RuleError
 from fleettui.store.node_groups import Doubt, NodeGroup
 from fleettui.store.provenance import Provenance
@@ -90,6 +91,20 @@ class ClusterWriter(RecordWriter):
         cluster, (name, *path) = self.cluster, subject
         named = (kind for kind in cluster.kind_stores if kind.kind == name)
         return any((r := cluster.relations.find(kind, *path)) and r.unhealthy for kind in named)
+
+    def set_crash_log(self, pod: ObjectKey, container: str, log: CrashLog) -> None:
+        logs = self.cluster.crash_logs
+        logs.pop((pod, container), None)
+        logs[pod, container] = log
+        self._changed(changes.crash_log_topic(pod))
+        if len(logs) > MOST_CRASH_LOGS:
+            del logs[oldest := next(iter(logs))]
+            self._changed(changes.crash_log_topic(oldest[0]))
+
+    def set_logs_forbidden(self, forbidden: bool) -> None:
+        if forbidden != self.cluster.logs_forbidden:
+            self.cluster.logs_forbidden = forbidden
+            self._changed(changes.LOG_ACCESS)
 
     def clear_warnings(self) -> None:
         for subject in self.cluster.warnings.clear():

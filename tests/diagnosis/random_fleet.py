@@ -120,6 +120,11 @@ def claim(rng, app):
 def nodes(rng, _):
     ready, since = rng.choice(["True", "True", "False", "Unknown"]), rng.choice([30, 3600])
     node = builders.node(rng.choice(NODES), ready, since, now=objects.time.time())
+    node["metadata"].setdefault("labels", {})["topology.kubernetes.io/zone"] = rng.choice("ab")
+    if rng.random() < 0.2:
+        node["spec"] = {"taints": [{"key": "ToBeDeletedByClusterAutoscaler"}]}
+    for each in node["status"]["conditions"] if rng.random() < 0.5 else ():
+        each["message"] = "container runtime network not ready"
     return [node, *([builders.nhc(minHealthy=rng.choice([1, 2]))] if rng.random() < 0.4 else [])]
 
 

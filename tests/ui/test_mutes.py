@@ -77,6 +77,25 @@ def test_a_mute_covers_one_cause_in_the_same_clusters_until_its_time(tmp_path):
     assert not mutes.find(problem("api"), 150)
 
 
+def test_a_muted_problem_shows_again_when_it_gets_worse_or_spreads(fleet, options):
+    def stage(*statuses):
+        group = staging.workload("api", *statuses)
+        staging.stock(fleet.clusters["eu"], group)
+        return group[2:]
+
+    stage(objects.crashing(), objects.running())
+    with Terminal(*options) as screen:
+        screen.settles_on("Impaired deploy shop/api")
+        screen.press("m", "enter")
+        screen.sees("No new problems")
+        pods = stage(objects.crashing(), objects.crashing())
+        screen.sees_row("Down deploy shop/api")
+        screen.press("m", "enter")
+        screen.sees("No new problems")
+        staging.stock(fleet.clusters["eu"], staging.service("api", *pods))
+        screen.sees_row("Down deploy shop/api")
+
+
 def test_writers_at_the_same_time_lose_nothing(tmp_path):
     path, now = tmp_path / "mutes.json", time.time()
     with ThreadPoolExecutor(8) as pool:

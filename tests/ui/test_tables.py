@@ -78,6 +78,19 @@ def test_an_unattended_screen_does_not_scroll_away_from_the_worst(fleet, options
         screen.until(lambda: "p-00" in screen.text and "p-z" not in screen.text)
 
 
+def test_what_is_folded_into_a_row_can_be_found_with_its_pods_warnings(fleet, options):
+    group = staging.workload("db", objects.running(), nodeName="n1")
+    staging.stock(fleet.clusters["us"], objects.node("n1", "Unknown"), group)
+    staging.stock(fleet.clusters["us"], objects.warning(group[2], "NodeNotReady", "it went quiet"))
+    with Terminal(*options) as screen:
+        screen.settles_on("node n1", "deploy shop/api")
+        screen.press("/", "kind:deploy shop/db node:n1", "enter")
+        screen.sees("1 of ", "node n1")
+        screen.loses("deploy shop/api")
+        screen.press(":", "deploy shop @us", "enter", "/", "db", "enter", "e")
+        screen.sees("Events of deploy shop/db", "it went quiet")
+
+
 def test_filters_narrow_the_table_and_stay_in_view(options):
     with Terminal(*options) as screen:
         screen.settles_on("Degraded 3 Healthy 11")

@@ -1,6 +1,7 @@
 """Why one object has its verdict."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -8,6 +9,7 @@ from fleettui.analysis.explanation.differences import fleet_sections, rollout_se
 from fleettui.analysis.explanation.entries import Entry, Section, gist
 from fleettui.analysis.explanation.tree import Chain, chain_entries
 from fleettui.analysis.problems.next_steps import next_step
+from fleettui.analysis.view import ClusterView, FleetView
 from fleettui.model.cause import Cause
 from fleettui.model.objects import mappings_at, text_at
 from fleettui.model.secrets import redact_strings, secrets_of
@@ -20,6 +22,7 @@ from fleettui.store.warnings import Event
 
 MOST_EVENTS = 8
 MOST_CONDITIONS = 50
+_MOST_DESCENDANTS = 30
 _INFERRED = "inferred from conventions, as no rule knows this kind"
 
 
@@ -40,7 +43,7 @@ def explain(fleet: Fleet, record: Record, fetched: FetchedEvents, now: float) ->
     sections = [
         Section("", [*_headline(fleet, cluster, record, now), *_cause(record, cause)]),
         Section("Chain", tree if len(tree) > 1 else []),
-        Section("Evidence", list(_evidence(cluster, cause))),
+        Section("Evidence", list(_evidence(FleetView.untracked(fleet, now).of(cluster), cause))),
         Section("Rules" if len(rules) > 1 else "Deciding rule", rules),
         Section("Conditions", list(_conditions(cluster, record, now))),
         Section("Events", list(_events(fleet, cluster, chain, fetched, now))),
@@ -90,10 +93,12 @@ def _cause(record: Record, cause: Cause | None) -> Iterator[Entry]:
         yield Entry("Next:", detail=cause.next_step or next_step(cause.reason))
 
 
-def _evidence(cluster: Cluster, cause: Cause | None) -> Iterator[Entry]:
+def _evidence(view: ClusterView, cause: Cause | None) -> Iterator[Entry]:
     """What the cause's own line does not say. Events have a section of their own."""
+    if cause and cause.crashed and (log := view.crash_log(*cause.crashed)) and log.line:
+        yield Entry("log", detail=log.line, alarming=True)
     for source, text in cause.evidence if cause else ():
-        if cause and text not in cause.text and (source != "event" or cluster.report):
+        if cause and text not in cause.text and (source != "event" or view.report):
             yield Entry(source, detail=text)
 
 
@@ -151,6 +156,19 @@ def _events(
         yield Entry(detail=f"and {len(ordered) - MOST_EVENTS} more")
     elif not ordered and not fetched.problem:
         yield Entry(detail="none")
+
+
+def warnings_below(fleet: Fleet, record: Record, now: float) -> list[Entry]:
+    """The warnings of an object's pods and its other descendants that do not pass, newest first."""
+    cluster = fleet.clusters.get(record.cluster)
+    if cluster is None:
+        return []
+    unhealthy = (each for each in cluster.relations.descendants(record) if each.unhealthy)
+    found = [
+        (e, r) for r in islice(unhealthy, _MOST_DESCENDANTS) for e in cluster.warnings.about(r)
+    ]
+    found.sort(key=lambda pair: -pair[0].at)
+    return [event_entry(e, now, f"{fleet.short_name(r)} {r.name}") for e, r in found]
 
 
 def event_entry(event: Event, now: float, about: str = "") -> Entry:

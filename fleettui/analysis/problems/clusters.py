@@ -123,6 +123,8 @@ def _live(view: ClusterView) -> Iterator[NotChecked]:
     coverage = view.coverage
     if not coverage.state.up:
         return
+    if view.logs_forbidden:
+        yield NotChecked("logs", "reading the logs of crashed containers is forbidden")
     for gap in coverage.gaps:
         yield NotChecked(_check_name(gap.kind), _why(gap.subject, gap.reason, gap.forbidden))
     for key, watch in coverage.watches.items():

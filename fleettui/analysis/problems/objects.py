@@ -10,7 +10,7 @@ from fleettui.analysis.problems.next_steps import next_step
 from fleettui.analysis.problems.shared import node_failure, with_consequence
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
-from fleettui.model.cause import Cause
+from fleettui.model.cause import Cause, Evidence
 from fleettui.model.objects import ObjectKey
 from fleettui.model.problem import (
     CONTROL_PLANE,
@@ -89,6 +89,10 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         cause, text, ready = failure
     else:
         text = with_consequence(cause, group, affected)
+    observed = cause.evidence
+    if cause.crashed and (log := view.crash_log(*cause.crashed)) and log.line:
+        observed = Evidence("log", log.line), *observed
+        text = f"{text}: {log.line}" if log.names_the_cause else text
     about, named = Subject(*subject[1:]), cause.culprit or culprit.key
     # Nodes, pools and control planes that share a name are still different machines.
     is_local = is_node or subject[1:3] in (("", NODE_GROUP), ("", CONTROL_PLANE))
@@ -109,7 +113,8 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         ready=ready,
         since=speaker.since,
         since_known=speaker.since_known,
-        evidence=cause.evidence[:MOST_EVIDENCE],
+        evidence=observed[:MOST_EVIDENCE],
+        crashed=cause.crashed,
         next_step=cause.next_step or next_step(cause.reason),
         # Of two causes in one workload, its own drill-down shows only one.
         focus=culprit.key if is_node or any(f.key == culprit.key for f in group) else group[0].key,

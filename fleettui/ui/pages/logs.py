@@ -1,12 +1,12 @@
 """The logs page."""
 
 import asyncio
-import re
 from collections import deque
 from collections.abc import Callable
 
 from fleettui.analysis.diagnosis.containers import containers_of, suspect
 from fleettui.kube.errors import ApiError
+from fleettui.model.messages.logs import without_colours
 from fleettui.model.objects import text_at
 from fleettui.model.secrets import LogRedactor, secrets_of
 from fleettui.sources.fetches import follow_log
@@ -18,7 +18,6 @@ from fleettui.ui.session import Session
 
 MAX_LINES = 5000
 MAX_CHARACTERS = 2_000_000
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 
 
@@ -82,7 +81,7 @@ class LogsPage(TextPage):
                 client, self._pod, self.container, previous=self.previous
             ):
                 for line in lines[-MAX_LINES:]:
-                    self._append(safe_lines(redactor.redact(_COLOUR_CODE.sub("", line)))[0])
+                    self._append(safe_lines(redactor.redact(without_colours(line)))[0])
                 self._set_state("live")
                 # A container that floods its log must not take the loop from the keys.
                 await asyncio.sleep(0.01)

@@ -4,7 +4,12 @@ import asyncio
 import re
 
 from fleettui.analysis.explanation.entries import Entry, Section
-from fleettui.analysis.explanation.objects import FetchedEvents, event_entry, explain
+from fleettui.analysis.explanation.objects import (
+    FetchedEvents,
+    event_entry,
+    explain,
+    warnings_below,
+)
 from fleettui.documents.writing import to_yaml
 from fleettui.model.secrets import without_secrets
 from fleettui.model.times import age
@@ -86,7 +91,7 @@ class DescribePage(DocumentPage):
 
 
 class EventsPage(DescribePage):
-    """A list of all of one object's events."""
+    """A list of all of one object's events, and the warnings of what it owns."""
 
     hints = ((Action.DESCRIBE, "describe"), (Action.YAML, "yaml"), (Action.BACK, "back"))
 
@@ -96,8 +101,12 @@ class EventsPage(DescribePage):
 
     def explain(self, now: float) -> list[Section]:
         entries = [event_entry(event, now) for event in self.events.events]
+        below = warnings_below(self.fleet, self.record, now)
         nothing = Entry(detail=self.events.problem or "none", alarming=bool(self.events.problem))
-        return [Section(f"Events of {self.fleet.title(self.record)}", entries or [nothing])]
+        return [
+            Section(f"Events of {self.fleet.title(self.record)}", entries or [nothing]),
+            *([Section("Warnings of what it owns", below)] if below else []),
+        ]
 
 
 class YamlPage(TextPage):
