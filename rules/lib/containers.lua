@@ -120,8 +120,18 @@ function containers.fault(container)
   end
 end
 
-function containers.final_failure(container)
-  return failed(container.ended) and failure(container, container.ended) or nil
+-- The container that failed first. The others, such as sidecars, were stopped because of it.
+function containers.final_failure(all)
+  local first, first_at
+  for _, container in ipairs(all) do
+    if failed(container.ended) then
+      local at = parseTime(container.ended.finishedAt) or 0
+      if not first or at < first_at or (at == first_at and first.init) then
+        first, first_at = container, at
+      end
+    end
+  end
+  return first and failure(first, first.ended), first
 end
 
 -- For a ready pod: a recent crash raises an alarm, and an older one leaves a note.

@@ -60,7 +60,7 @@ local function failed(all, since)
   elseif reason == "DeadlineExceeded" then
     return health.degraded(with_detail("ran past its deadline", detail), since)
   end
-  local message, container = first(all, containers.final_failure)
+  local message, container = containers.final_failure(all)
   if message then
     return health.degraded(message, container.ended.finishedAt or since)
   end

@@ -6,6 +6,7 @@ from fleettui.model.objects import Object, count_at, mappings_at, text_at, value
 from fleettui.model.text import counted
 from fleettui.model.times import parse_instant
 
+STABLE_SECONDS = 600  # a run this long makes the kubelet forget earlier crashes
 _STARTING = ("", "PodInitializing", "ContainerCreating")
 # What a container ends with when the kubelet stops it: a clean stop, SIGKILL or SIGTERM.
 _STOPPED_CODES = (0, 137, 143)
@@ -19,6 +20,7 @@ class Container(Struct, frozen=True):
     image: str
     status: Object
     spec: Object
+    runs_once: bool = False  # it is not restarted once it has succeeded
 
     @property
     def label(self) -> str:
@@ -70,6 +72,24 @@ class Container(Struct, frozen=True):
         return parse_instant(text_at(self.last_run, "finishedAt"))
 
     @property
+    def last_run_seconds(self) -> float | None:
+        started, finished = self.started_at(last_run=True), self.finished_at
+        return finished - started if started and finished else None
+
+    @property
+    def ran_briefly(self) -> bool:
+        return (self.last_run_seconds or 0) < STABLE_SECONDS
+
+    @property
+    def has_completed(self) -> bool:
+        """Whether it is done with its work, and will not run again."""
+        return self.runs_once and self.ended is not None and not self.last_run_failed
+
+    @property
+    def memory_limit(self) -> str:
+        return text_at(self.spec, "resources", "limits", "memory")
+
+    @property
     def at_fault(self) -> bool:
         if self.ended is not None:
             return count_at(self.ended, "exitCode") != 0
@@ -113,19 +133,33 @@ def _ending(run: object) -> str:
 
 def containers_of(pod: Object) -> list[Container]:
     """A pod's containers, init containers first."""
-    found = []
+    found, policy = [], text_at(pod, "spec", "restartPolicy") or "Always"
     for part, init in (("initContainer", True), ("container", False)):
         statuses = {text_at(s, "name"): s for s in mappings_at(pod, "status", f"{part}Statuses")}
         specs = {text_at(spec, "name"): spec for spec in mappings_at(pod, "spec", f"{part}s")}
         for name, spec in (statuses | specs).items():
             image = text_at(spec, "image")
-            found.append(Container(name, init, image, statuses.get(name, {}), spec))
+            once = (text_at(spec, "restartPolicy") or ("" if init else policy)) != "Always"
+            found.append(Container(name, init, image, statuses.get(name, {}), spec, once))
     return found
 
 
 def suspect(containers: list[Container]) -> Container | None:
-    """The container that is at fault or, if all are ready, the one that failed last."""
+    """The container that is at fault or, if none is just now, the one that restarted last."""
     if at_fault := [each for each in containers if each.at_fault]:
+        if all(each.ended is not None or each.never_started for each in containers):
+            # The others were stopped because of the first to fail.
+            return min(at_fault, key=lambda each: (each.finished_at or 0, each.was_stopped))
         return min(at_fault, key=lambda each: each.running and not each.restarts)
-    restarted = (each for each in containers if each.running and each.last_run_failed)
-    return max(restarted, key=lambda each: each.finished_at or 0, default=None)
+    # A container that a probe kills, or whose command just ends, can exit with 0.
+    restarted = (
+        each
+        for each in containers
+        if (each.running and each.last_run_failed)
+        or (each.restarts and each.last_run and each.ran_briefly and not each.has_completed)
+    )
+    return max(
+        restarted,
+        key=lambda each: (each.last_run_failed or each.restarts > 1, each.finished_at or 0),
+        default=None,
+    )

@@ -1,19 +1,43 @@
 """Containers that crash, run out of memory, cannot start or are not ready."""
 
 from fleettui.analysis.diagnosis.base import Explainer, evidence, with_detail
-from fleettui.analysis.diagnosis.containers import Container, containers_of, suspect
+from fleettui.analysis.diagnosis.containers import (
+    STABLE_SECONDS,
+    Container,
+    containers_of,
+    suspect,
+)
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
-from fleettui.model.cause import Cause
+from fleettui.model.cause import Cause, Evidence
 from fleettui.model.messages.config import parse_absent_source
-from fleettui.model.messages.wording import innermost_error
-from fleettui.model.objects import Object, count_at, text_at
+from fleettui.model.messages.runtime import (
+    denied_paths,
+    start_error,
+    starved_at_start,
+    telling_line,
+)
+from fleettui.model.objects import Object, count_at, mappings_at, text_at
 from fleettui.model.reasons import Reason
+from fleettui.model.secrets import redact
 from fleettui.model.verdict import Status
 from fleettui.store.records import Record
 
-_STABLE_SECONDS = 600  # a run this long makes the kubelet forget earlier crashes
-_LOOP_RESTARTS = 3  # for a container that is ready between its crashes
+LOOP_RESTARTS = 3  # for a container that is ready between its crashes
+_START_ERRORS = ("StartError", "ContainerCannotRun")
+# By the conventions of shells, in which a code above 128 is that plus a signal's number.
+_EXIT_CODES = {
+    0: "its command ends, though it should keep running",
+    126: "likely a command that is not executable",
+    127: "likely a command that is not found",
+    132: "illegal instruction (SIGILL)",
+    134: "aborted (SIGABRT)",
+    135: "bus error (SIGBUS)",
+    136: "arithmetic error (SIGFPE)",
+    137: "killed (SIGKILL)",
+    139: "segmentation fault (SIGSEGV)",
+    143: "told to stop (SIGTERM)",
+}
 
 
 def explain_container(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
@@ -22,9 +46,12 @@ def explain_container(view: ClusterView, pod: Record, obj: Object) -> Cause | No
     if container is None or (pod.finished and text_at(obj, "status", "reason")):
         return None
     if container.waiting_for not in ("", "CrashLoopBackOff"):
-        return _cannot_start(pod, container)
+        return _cannot_start(pod, container, container.waiting_for, container.waiting_message)
+    ending = text_at(container.last_run, "reason")
+    if ending in _START_ERRORS and not container.running:
+        return _cannot_start(pod, container, ending, text_at(container.last_run, "message"))
     if _has_crashed(view, pod, container):
-        return _crash(pod, container)
+        return crash_cause(pod, container)
     if container.ready or container.init or pod.verdict is None:
         return None
     return Cause(
@@ -38,72 +65,115 @@ def explain_container(view: ClusterView, pod: Record, obj: Object) -> Cause | No
     )
 
 
-def _cannot_start(pod: Record, container: Container) -> Cause:
-    message, qualifier = container.waiting_message, container.name
+def explain_starved_sandbox(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
+    """A pod's sandbox runs under the sum of its containers' limits, and can be killed by that."""
+    containers = containers_of(obj) if pod.pod_phase == "Pending" else []
+    if not containers or not all(each.never_started for each in containers):
+        return None
+    told = next((e.message for e in view.warnings(pod) if starved_at_start(e.message)), "")
+    limited = [each for each in containers if each.memory_limit] or containers
+    container = min(limited, key=lambda each: each.init)
+    return _starved(pod, container, evidence(("event", told))) if told else None
+
+
+def _starved(pod: Record, container: Container, observed: tuple[Evidence, ...]) -> Cause:
+    limit = container.memory_limit
+    detail = f"its {limit} memory limit is too low" if limit else ""
+    return Cause(
+        Reason.OUT_OF_MEMORY,
+        with_detail(f"{container.label} is OOM-killed as it starts", detail),
+        (pod.key,),
+        qualifier=container.name,
+        container=container.name,
+        evidence=observed + evidence(("spec", f"memory limit {limit or 'not set'}")),
+    )
+
+
+def _cannot_start(pod: Record, container: Container, code: str, message: str) -> Cause:
+    observed = evidence(("condition", with_detail(code, message)))
+    if starved_at_start(message):
+        return _starved(pod, container, observed)
+    qualifier = container.name
     reason, text = Reason.CONTAINER_CANNOT_START, f"{container.label} cannot start"
     if absent := parse_absent_source(message):
         what = f"{absent.kind} {absent.name}"
         lack = f"{what} has no key {absent.key}" if absent.key else f"{what} not found"
         reason, text, qualifier = Reason.CONFIG_MISSING, f"{lack}, {text}", what
     else:
-        text = with_detail(text, _gist(message) or container.waiting_for)
-    said = with_detail(container.waiting_for, message)
+        text = with_detail(text, start_error(redact(message)) or code)
     return Cause(
-        reason,
-        text,
-        (pod.key,),
-        qualifier=qualifier,
-        container=container.name,
-        evidence=evidence(("condition", said)),
+        reason, text, (pod.key,), qualifier=qualifier, container=container.name, evidence=observed
     )
 
 
-def _gist(message: str) -> str:
-    """A runtime's error without the layers above it, where there are many."""
-    return innermost_error(message) if message.count(": ") > 2 else message
+def has_settled(view: ClusterView, container: Container) -> bool:
+    """Whether it has been running for so long that its last run explains nothing."""
+    finished = container.finished_at if container.running else None
+    return finished is not None and view.has_passed(finished - view.clock_skew + STABLE_SECONDS)
 
 
 def _has_crashed(view: ClusterView, pod: Record, container: Container) -> bool:
     """Whether a failed run explains the container, be it waiting, running or terminated now."""
     if not container.running:
         return True
+    recent = not has_settled(view, container)
     if container.ready:
-        return pod.was(Status.DEGRADED)
-    finished = container.finished_at
-    recent = finished is None or not view.has_passed(finished - view.clock_skew + _STABLE_SECONDS)
-    return (container.last_run_failed or container.restarts > 1) and recent and _brief(container)
+        return recent and pod.was(Status.DEGRADED)
+    failed = container.last_run_failed or container.restarts > 1
+    return failed and recent and container.ran_briefly
 
 
-def _brief(container: Container) -> bool:
-    started, finished = container.started_at(last_run=True), container.finished_at
-    return not (started and finished) or finished - started < _STABLE_SECONDS
-
-
-def _crash(pod: Record, container: Container) -> Cause:
-    run, label = container.last_run, container.label
-    restarts = (_LOOP_RESTARTS if container.ready else 2) if container.running else 1
-    loops = container.crash_loops or (container.restarts >= restarts and _brief(container))
-    limit = text_at(container.spec, "resources", "limits", "memory")
-    said = text_at(run, "message")
+def crash_cause(pod: Record, container: Container, *, quote: bool = True) -> Cause:
+    """How a container's last run ended, with its termination message if that may be quoted."""
+    run, label, limit = container.last_run, container.label, container.memory_limit
+    restarts = (LOOP_RESTARTS if container.ready else 2) if container.running else 1
+    loops = container.crash_loops or (container.restarts >= restarts and container.ran_briefly)
+    # Redacted as a whole, as one line of a key no longer looks like a secret.
+    said = redact(text_at(run, "message")) if quote else ""
+    detail, step = telling_line(said), ""
     if container.out_of_memory:
         reason = Reason.OUT_OF_MEMORY
         text = f"{label} crash-loops, OOM-killed" if loops else f"{label} was OOM-killed"
-        text += f" at its {limit} limit" if limit else ""
+        text += f" at its {limit} limit" if limit else " with no memory limit set"
+        step = "" if limit else "request the memory that it needs, as its node likely ran out"
     else:
         reason, text = Reason.CONTAINER_CRASHED, f"{label} {'crash-loops' if loops else 'failed'}"
-        text += f", exit {count_at(run, 'exitCode')}" if run else ""
+        if run:
+            code = count_at(run, "exitCode")
+            text, detail = f"{text}, exit {code}", detail or _EXIT_CODES.get(code, "")
+        if denied := _denied_on_volume(container, said):
+            detail, step = denied
     return Cause(
         reason,
-        with_detail(text, said),
+        with_detail(text, detail),
         (pod.key,),
         qualifier=container.name,
         container=container.name,
         evidence=evidence(
             ("condition", f"{label} of pod {pod.name}: {container.state}"),
-            ("condition", said),
+            ("condition", said.strip()),
             ("spec", f"memory limit {limit or 'not set'}" if container.out_of_memory else ""),
         ),
+        next_step=step,
     )
 
 
+def _denied_on_volume(container: Container, said: str) -> tuple[str, str] | None:
+    """The words and the next step for a program that may not use a path on one of its volumes."""
+    mounts = mappings_at(container.spec, "volumeMounts")
+    mounts.sort(key=lambda mount: -len(text_at(mount, "mountPath")))
+    for path in denied_paths(said):
+        for mount in mounts:
+            root, name = text_at(mount, "mountPath").rstrip("/"), text_at(mount, "name")
+            if not root or not f"{path}/".startswith(f"{root}/"):
+                continue
+            if mount.get("readOnly") is True:
+                text = f"no permission for {path}, as volume {name} is mounted read-only"
+                return text, "mount the volume writable, or have the program write elsewhere"
+            text = f"permission denied on volume {name}, at {path}"
+            return text, "set the pod's fsGroup or runAsUser to match the volume's owner"
+    return None
+
+
 CONTAINER_FAILURE = Explainer(kinds={kinds.POD}, run=explain_container)
+STARVED_SANDBOX = Explainer(kinds={kinds.POD}, run=explain_starved_sandbox, reads={kinds.EVENT})

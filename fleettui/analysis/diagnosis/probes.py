@@ -1,12 +1,26 @@
-"""Probes that fail."""
+"""Probes that fail, and those that have the kubelet kill a container."""
+
+from typing import NamedTuple
 
 from fleettui.analysis.diagnosis.base import Explainer, evidence, with_detail
-from fleettui.analysis.diagnosis.containers import Container, containers_of, suspect
+from fleettui.analysis.diagnosis.containers import (
+    Container,
+    containers_of,
+    suspect,
+)
+from fleettui.analysis.diagnosis.crashes import has_settled
+from fleettui.analysis.diagnosis.probe_settings import (
+    PROBES,
+    Mistake,
+    Probe,
+    find_mistake,
+    probe_of,
+)
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
 from fleettui.model.messages.probes import ProbeFailure
-from fleettui.model.objects import Object
+from fleettui.model.objects import Object, text_at
 from fleettui.model.reasons import Reason
 from fleettui.store.records import Record
 from fleettui.store.warnings import Event
@@ -19,46 +33,115 @@ _REASONS = {
 # Where several probes fail, the cause must not change with each event. The others run only once
 # the startup probe has passed, and a readiness probe restarts nothing.
 _IN_THE_FIRST_RUN = ("Readiness", "Liveness", "Startup")
-_AFTER_A_RESTART = ("Liveness", "Startup", "Readiness")
+_AFTER_A_RESTART = PROBES
+_KILLS_COUNTED = 3  # events are throttled, so their count falls behind after that
+
+
+class FailingProbe(NamedTuple):
+    """The probe that explains a container's state."""
+
+    container: Container
+    failure: ProbeFailure
+    event: Event
+    probe: Probe | None
+    mistake: Mistake | None
+    kills: bool  # it ended the last run
+
+    def cause(self, pod: Record) -> Cause:
+        mistake = self.mistake or Mistake(with_detail("fails", self.failure.output.strip()))
+        return _cause(pod, self.container, self.failure.probe, mistake, self.probe, self.event)
 
 
 def explain_probe(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
-    events = [(e.meaning, e) for e in view.warnings(pod) if isinstance(e.meaning, ProbeFailure)]
-    containers = containers_of(obj) if events else []
+    containers = containers_of(obj)
     first = suspect(containers)
-    if first is None or first.waiting_for not in ("", "CrashLoopBackOff"):
+    if first is None or first.waiting_for not in ("", "CrashLoopBackOff") or pod.finished:
         return None
+    warnings = view.warnings(pod)
     # Of containers that are merely not ready, the one with a failing probe is the culprit.
     merely_unready = [c for c in containers if c.running and not c.ready and not c.restarts]
     for container in merely_unready if first in merely_unready else [first]:
-        order = _AFTER_A_RESTART if container.restarts else _IN_THE_FIRST_RUN
-        for failure, event in sorted(events, key=lambda each: order.index(each[0].probe)):
-            if _explains(view, event, failure, container):
-                headline = f"{failure.probe.lower()} probe of {container.name} fails"
-                return Cause(
-                    _REASONS[failure.probe],
-                    with_detail(headline, failure.output.strip()),
-                    (pod.key,),
-                    qualifier=container.name,
-                    container=container.name,
-                    evidence=evidence(
-                        ("event", event.message),
-                        ("condition", f"{container.label} of pod {pod.name}: {container.state}"),
-                    ),
-                )
+        if found := failing_probe(view, obj, container, warnings):
+            return found.cause(pod)
+    return None if has_settled(view, first) else _kill_without_events(pod, obj, first)
+
+
+def failing_probe(
+    view: ClusterView, obj: Object, container: Container, warnings: list[Event]
+) -> FailingProbe | None:
+    events = [
+        (event.meaning, event)
+        for event in warnings
+        if isinstance(event.meaning, ProbeFailure) and event.container in ("", container.name)
+    ]
+    restarted = container.restarts > 0 and not has_settled(view, container)
+    order = _AFTER_A_RESTART if restarted else _IN_THE_FIRST_RUN
+    for failure, event in sorted(events, key=lambda each: order.index(each[0].probe)):
+        probe = probe_of(obj, container, failure.probe)
+        kills = failure.probe != "Readiness" and restarted
+        if _killed(view, event, probe, container) if kills else _holds_back(view, event, container):
+            failing = {each.probe for each, _ in events}
+            if container.ready:
+                failing.discard("Readiness")
+            mistake = find_mistake(obj, container, probe, failure, failing) if probe else None
+            return FailingProbe(container, failure, event, probe, mistake, kills)
     return None
 
 
-def _explains(view: ClusterView, event: Event, failure: ProbeFailure, container: Container) -> bool:
-    """Whether the probe is the cause. A crash fails probes too, but is no kill by the kubelet."""
-    if event.container not in ("", container.name):
+def _killed(view: ClusterView, event: Event, probe: Probe | None, container: Container) -> bool:
+    """Whether the probe ended the last run. A crash fails probes too, but is no kill."""
+    seconds = container.last_run_seconds
+    if container.was_stopped:
+        # Repeated events are throttled, so the last one can be several runs old.
+        fresh = event.at + view.clock_skew >= container.started_at(last_run=True)
+        return fresh or bool(probe and probe.fits(seconds, with_grace=True))
+    if probe is None or container.out_of_memory or text_at(container.last_run, "message"):
         return False
-    at = event.at + view.clock_skew
-    if failure.probe != "Readiness" and container.restarts:
-        return container.was_stopped and at >= container.started_at(last_run=True)
+    # A program may answer SIGTERM with any code. Then the count and the timing must both agree.
+    often = event.count >= probe.threshold * min(container.restarts, _KILLS_COUNTED)
+    return often and probe.fits(seconds, with_grace=False)
+
+
+def _holds_back(view: ClusterView, event: Event, container: Container) -> bool:
+    """Whether the probe keeps a running container from being ready, and no crash explains that."""
     unready = container.running and not container.ready
-    in_this_run = unready and at >= container.started_at(last_run=False)
-    return in_this_run and (not container.restarts or container.was_stopped)
+    if not unready or event.at + view.clock_skew < container.started_at(last_run=False):
+        return False
+    return not container.restarts or container.was_stopped or has_settled(view, container)
+
+
+def _kill_without_events(pod: Record, obj: Object, container: Container) -> Cause | None:
+    """A run that a signal ended just when a probe would have, where the events are gone."""
+    probe = probe_of(obj, container, "Startup") or probe_of(obj, container, "Liveness")
+    signalled = container.was_stopped and container.last_run_failed and container.restarts > 1
+    seconds = container.last_run_seconds
+    if not (probe and signalled and probe.fits(seconds, with_grace=True)):
+        return None
+    mistake = Mistake(f"likely kills it: it is stopped {seconds:.0f}s after it starts")
+    return _cause(pod, container, probe.kind, mistake, probe, None)
+
+
+def _cause(
+    pod: Record,
+    container: Container,
+    kind: str,
+    mistake: Mistake,
+    probe: Probe | None,
+    event: Event | None,
+) -> Cause:
+    return Cause(
+        _REASONS[kind],
+        f"{kind.lower()} probe of {container.name} {mistake.text}",
+        (pod.key,),
+        qualifier=container.name,
+        container=container.name,
+        evidence=evidence(
+            ("event", event.message if event else ""),
+            ("condition", f"{container.label} of pod {pod.name}: {container.state}"),
+            ("spec", probe.described if probe else ""),
+        ),
+        next_step=mistake.next_step,
+    )
 
 
 PROBE_FAILURE = Explainer(kinds={kinds.POD}, run=explain_probe, reads={kinds.EVENT})

@@ -4,7 +4,7 @@ from fleettui.analysis.diagnosis.base import Explainer, evidence
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.objects import Object, mappings_at, text_at
+from fleettui.model.objects import Object, mappings_at, text_at, value_at
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status, Verdict
 from fleettui.store.records import Record
@@ -57,9 +57,29 @@ def _ready_reason(obj: Object) -> str:
 def explain_by_verdict(view: ClusterView, record: Record, obj: Object) -> Cause | None:
     """Goes by the verdict where the object is being deleted, or its rule has given a reason."""
     verdict = record.verdict
+    if verdict and record.deleting and record.finished and (held := _held_pod(record, obj)):
+        return held
     if verdict and (record.deleting or verdict.reason):
         return stated_cause(record, verdict, obj)
     return None
+
+
+def _held_pod(pod: Record, obj: Object) -> Cause | None:
+    """A pod whose containers have stopped, so that only its finalizers keep it."""
+    listed = value_at(obj, "metadata", "finalizers")
+    if not (listed and isinstance(listed, list)):
+        return None
+    names = ", ".join(map(str, listed))
+    text = f"deleted pod {pod.name} is held by finalizer {names}"
+    # Its replacement needs its name.
+    blocks = pod.owner is not None and pod.owner.kind == kinds.STATEFUL_SET
+    return Cause(
+        Reason.DELETION_BLOCKED,
+        f"{text}, so it is not replaced" if blocks else text,
+        (pod.key,),
+        evidence=evidence(("spec", f"finalizers: {names}")),
+        vague=True,
+    )
 
 
 DELETION_OR_RULE = Explainer(kinds=None, run=explain_by_verdict)

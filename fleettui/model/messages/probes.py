@@ -1,9 +1,41 @@
 """A kubelet's messages about probes."""
 
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
-_PROBE = re.compile(r"(Readiness|Liveness|Startup) probe (?:failed|errored):?\s*(.*)", re.DOTALL)
+_PROBE = re.compile(
+    r"(Readiness|Liveness|Startup) probe (?:failed|errored)"
+    r"(?: and resulted in \w+ state)?:?\s*(.*)",
+    re.DOTALL,
+)
+_STATUS = re.compile(r"statuscode: (\d{3})")
+
+
+class Answer(Enum):
+    """What a probe met at its port."""
+
+    REFUSED = auto()
+    NO_CONNECTION = auto()
+    TOO_SLOW = auto()
+    HUNG_UP = auto()
+    TLS = auto()
+    NOT_TLS = auto()
+    NOT_HTTP = auto()
+    NOT_GRPC = auto()
+    OTHER = auto()
+
+
+_ANSWERS = {
+    Answer.TLS: re.compile(r'malformed HTTP response "\\x15\\x03'),
+    Answer.NOT_HTTP: re.compile("malformed HTTP (response|status code|version)"),
+    Answer.NOT_TLS: re.compile("HTTP response to HTTPS client|does not look like a TLS handshake"),
+    Answer.NOT_GRPC: re.compile("does not implement the grpc health protocol|frame too large"),
+    Answer.REFUSED: re.compile("connection refused"),
+    Answer.NO_CONNECTION: re.compile(r"failed to connect service|dial tcp \S+ i/o timeout"),
+    Answer.TOO_SLOW: re.compile("deadline exceeded|Client.Timeout|timed out|did not complete"),
+    Answer.HUNG_UP: re.compile(r": EOF$|connection reset by peer"),
+}
 
 
 class ProbeFailure(NamedTuple):
@@ -11,6 +43,16 @@ class ProbeFailure(NamedTuple):
 
     probe: str  # Readiness, Liveness or Startup
     output: str
+
+    @property
+    def answer(self) -> Answer:
+        found = (answer for answer, words in _ANSWERS.items() if words.search(self.output))
+        return next(found, Answer.OTHER)
+
+    @property
+    def http_status(self) -> int | None:
+        status = _STATUS.search(self.output)
+        return int(status[1]) if status else None
 
 
 def parse_probe_failure(message: str) -> ProbeFailure | None:

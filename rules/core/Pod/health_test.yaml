@@ -16,6 +16,10 @@ tests:
   healthStatus:
     status: Healthy
     message: ''
+- inputPath: testdata/sidecar-stopped-after-failure.yaml
+  healthStatus:
+    status: Degraded
+    message: container app failed, exit 3
 - inputPath: testdata/init-succeeded-on-retry.yaml
   healthStatus:
     status: Healthy
