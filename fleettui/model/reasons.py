@@ -14,6 +14,7 @@ class Reason(StrEnum):
     READINESS_PROBE_FAILED = "ReadinessProbeFailed"
     LIVENESS_PROBE_FAILED = "LivenessProbeFailed"
     STARTUP_PROBE_FAILED = "StartupProbeFailed"
+    POST_START_HOOK_FAILED = "PostStartHookFailed"
     CONFIG_MISSING = "ConfigMissing"
     # Images
     IMAGE_NOT_FOUND = "ImageNotFound"
@@ -37,6 +38,9 @@ class Reason(StrEnum):
     POD_CREATION_FAILED = "PodCreationFailed"
     # Workloads, and what selects them
     PODS_UNAVAILABLE = "PodsUnavailable"
+    PODS_EVICTED = "PodsEvicted"
+    PODS_REJECTED = "PodsRejected"
+    STUCK_ON_OLD_REVISION = "StuckOnOldRevision"
     JOB_FAILED = "JobFailed"
     NO_ENDPOINTS = "NoEndpoints"
     AUTOSCALER_FAILING = "AutoscalerFailing"

@@ -14,6 +14,8 @@ _CONTAINER = r"(init )?container \S+"
 _CAUSES = {
     rf"{_CONTAINER} (crash-loops, |was )OOM-killed": Reason.OUT_OF_MEMORY,
     rf"{_CONTAINER} (crash-loops|failed), exit -?\d+": Reason.CONTAINER_CRASHED,
+    rf"{_CONTAINER} (crash-loops|failed), exit 128": Reason.CONTAINER_CANNOT_START,
+    rf"{_CONTAINER} crash-loops, exit (0|137|143)": Reason.POST_START_HOOK_FAILED,
     r"image \S+ not found": Reason.IMAGE_NOT_FOUND,
     r"image \S+ access denied": Reason.IMAGE_ACCESS_DENIED,
     r"image \S+ rate-limited": Reason.IMAGE_RATE_LIMITED,

@@ -6,6 +6,7 @@ from fleettui.analysis.diagnosis.blockers import blocker_of, with_shared_culprit
 from fleettui.analysis.diagnosis.explainers import fails_base_check, own_cause
 from fleettui.analysis.diagnosis.links import dependencies, has_own_fault
 from fleettui.analysis.diagnosis.nodes import stranding_node
+from fleettui.analysis.diagnosis.rollouts import with_rollout
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
@@ -48,7 +49,7 @@ def _follow_down(view: ClusterView, record: Record, above: tuple[Record, ...] = 
         worst = min(below, key=lambda other: _suspicion(view, other), default=None)
         cause = _follow_down(view, worst, above) if worst else None
         if cause and _says_more(view, cause):
-            return cause.through(record.key)
+            return with_rollout(view, record, cause.through(record.key))
     return view.memo(own_cause, record)
 
 
@@ -77,7 +78,9 @@ def _suspects(view: ClusterView, record: Record) -> list[Record]:
         return sorted(failed, key=lambda job: (job.created or 0, job.name))[-1:]
     if record.group_kind in kinds.REPLICATED:
         # A finished pod has been replaced, and explains nothing about those that run now.
-        return [other for other in found if not other.finished]
+        # Only a StatefulSet must wait until it is gone.
+        waits = record.group_kind == kinds.STATEFUL_SET
+        return [other for other in found if not other.finished or (waits and other.deleting)]
     return found
 
 
