@@ -23,12 +23,30 @@ class Reason(StrEnum):
     IMAGE_WRONG_PLATFORM = "ImageWrongPlatform"
     IMAGE_UNUSABLE = "ImageUnusable"
     IMAGE_PULL_FAILED = "ImagePullFailed"
+    IMAGE_DISK_FULL = "ImageDiskFull"
     REGISTRY_UNREACHABLE = "RegistryUnreachable"
+    REGISTRY_DNS_FAILED = "RegistryDNSFailed"
+    REGISTRY_TLS_FAILED = "RegistryTLSFailed"
     # Pods
     UNSCHEDULABLE = "Unschedulable"
     CLAIM_NOT_BOUND = "ClaimNotBound"
+    STORAGE_CLASS_MISSING = "StorageClassMissing"
+    VOLUME_MISSING = "VolumeMissing"
+    VOLUME_CLASS_MISMATCH = "VolumeClassMismatch"
+    VOLUME_TOO_SMALL = "VolumeTooSmall"
+    VOLUME_MODE_MISMATCH = "VolumeModeMismatch"
+    VOLUME_SELECTOR_MISMATCH = "VolumeSelectorMismatch"
+    VOLUME_TAKEN = "VolumeTaken"
+    CSI_DRIVER_MISSING = "CSIDriverMissing"
     VOLUME_MOUNT_FAILED = "VolumeMountFailed"
+    VOLUME_IN_USE = "VolumeInUse"
+    HOST_PATH_INVALID = "HostPathInvalid"
     SANDBOX_FAILED = "SandboxFailed"
+    NETWORK_PLUGIN_FAILED = "NetworkPluginFailed"
+    POD_ADDRESSES_EXHAUSTED = "PodAddressesExhausted"
+    CGROUP_FAILED = "CgroupFailed"
+    DEVICE_NOT_PREPARED = "DeviceNotPrepared"
+    POD_START_FAILED = "PodStartFailed"
     # Admission
     QUOTA_EXCEEDED = "QuotaExceeded"
     POD_SECURITY_REFUSED = "PodSecurityRefused"
@@ -73,3 +91,17 @@ class Reason(StrEnum):
     CLUSTER_UNREACHABLE = "ClusterUnreachable"
     CLUSTER_PARTLY_UNREADABLE = "ClusterPartlyUnreadable"
     CLUSTER_WAITING = "ClusterWaiting"
+
+
+# Why a claim has no volume.
+UNBOUND_CLAIM_REASONS = (
+    Reason.CLAIM_NOT_BOUND,
+    Reason.STORAGE_CLASS_MISSING,
+    Reason.VOLUME_MISSING,
+    Reason.VOLUME_CLASS_MISMATCH,
+    Reason.VOLUME_TOO_SMALL,
+    Reason.VOLUME_MODE_MISMATCH,
+    Reason.VOLUME_SELECTOR_MISMATCH,
+    Reason.VOLUME_TAKEN,
+    Reason.CSI_DRIVER_MISSING,
+)

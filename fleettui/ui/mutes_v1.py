@@ -6,7 +6,7 @@ import msgspec
 
 from fleettui.model.groups import is_custom_group
 from fleettui.model.problem import CLUSTER, NODE_GROUP, RULE
-from fleettui.model.reasons import Reason
+from fleettui.model.reasons import UNBOUND_CLAIM_REASONS, Reason
 from fleettui.ui.mute import Mute
 
 _CONTAINER = r"(init )?container \S+"
@@ -33,6 +33,13 @@ _CAUSES = {
     r"no ready endpoints(: .*)?": Reason.NO_ENDPOINTS,
     r".*: kubelet silent": Reason.KUBELET_SILENT,
     r"not found, though \S+ deployed it": Reason.OBJECT_MISSING,
+}
+# The reasons that have since been split off from those.
+_SPLITS: dict[str, tuple[Reason, ...]] = {
+    Reason.CLAIM_NOT_BOUND: UNBOUND_CLAIM_REASONS[1:],
+    Reason.REGISTRY_UNREACHABLE: (Reason.REGISTRY_DNS_FAILED,),
+    Reason.VOLUME_MOUNT_FAILED: (Reason.VOLUME_IN_USE, Reason.HOST_PATH_INVALID),
+    Reason.SANDBOX_FAILED: (Reason.NETWORK_PLUGIN_FAILED, Reason.POD_ADDRESSES_EXHAUSTED),
 }
 _CONNECTIONS = {
     "lost": (Reason.CLUSTER_UNREACHABLE,),
@@ -78,6 +85,7 @@ def _migrated(old: _OldMute) -> Mute:
         # A custom resource's own message may resemble ours by chance.
         known = () if is_custom_group(group) else _CAUSES.items()
         causes = tuple(cause for pattern, cause in known if re.fullmatch(pattern, words, re.DOTALL))
+        causes += tuple(split for cause in causes for split in _SPLITS.get(cause, ()))
     return Mute(
         group=group,
         kind=kind,

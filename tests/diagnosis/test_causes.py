@@ -115,7 +115,7 @@ CAUSES = [
     ("Degraded", "deploy shop/greedy", "3 Insufficient cpu", "pod greedy-7d9-0"),
     ("Degraded", "deploy shop/configured", "secret db not found", "CreateContainerConfigError"),
     ("Degraded", "deploy shop/mounter", "configmap settings not found", "pod mounter-7d9-0"),
-    ("Degraded", "deploy shop/store", 'claim data not bound: storageclass "fast"', "pvc data"),
+    ("Degraded", "deploy shop/store", "claim data not bound: storage class fast", "pvc data"),
     ("Degraded", "deploy shop/probed", "readiness probe of app fails: HTTP", "running, not ready"),
     ("Degraded", "deploy shop/hung", "liveness probe of app fails: timeout", "container app"),
     ("Degraded", "sts shop/ledger", "quota refuses the pods", "StatefulSet shop/ledger"),

@@ -15,6 +15,7 @@ from fleettui.analysis.diagnosis import (
     scale_up,
     scheduler,
     services,
+    volumes,
 )
 from fleettui.analysis.diagnosis.base import Check, Explainer
 from fleettui.analysis.diagnosis.explainers import EXPLAINERS
@@ -28,6 +29,8 @@ CHECKS = (
     past_runs.FAILED_RUN,
     pod_startup.LASTING_START_FAILURE,
     hidden_failures.HIDDEN_FAILURE,
+    volumes.POD_WITHOUT_VOLUME,
+    volumes.UNBINDABLE_CLAIM,
     admission.REFUSED_PODS,
     owners.FAILING_POD,
     node_removal.SHRINKING_DAEMON_SET,

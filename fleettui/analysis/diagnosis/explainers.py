@@ -30,6 +30,7 @@ EXPLAINERS = (
     rollouts.OLD_REVISION,
     crashes.STARVED_SANDBOX,
     pod_startup.START_FAILURE,
+    volumes.WAITING_POD,
     scheduling.UNSCHEDULED,
     images.PULL_FAILURE,
     hooks.HOOK_FAILURE,

@@ -6,7 +6,7 @@ from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.objects import ObjectKey
 from fleettui.model.problem import Affected, Impact
-from fleettui.model.reasons import Reason
+from fleettui.model.reasons import UNBOUND_CLAIM_REASONS, Reason
 from fleettui.model.verdict import PASSING, Status
 from fleettui.store.records import Record
 
@@ -60,4 +60,4 @@ def impact_of(reason: str, status: Status, affected: Sequence[Affected]) -> Impa
     if any(each.down for each in affected):
         return Impact.DOWN
     unused = all(each.key.group_kind == kinds.CLAIM for each in affected)
-    return Impact.AT_RISK if reason == Reason.CLAIM_NOT_BOUND and unused else Impact.IMPAIRED
+    return Impact.AT_RISK if reason in UNBOUND_CLAIM_REASONS and unused else Impact.IMPAIRED
