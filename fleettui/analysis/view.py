@@ -171,6 +171,10 @@ class ClusterView(Relations):
 
     def warnings(self, record: Record) -> list[Event]:
         """An object's warning Events, newest first."""
+        return [event for event in self.events(record) if event.warning]
+
+    def events(self, record: Record) -> list[Event]:
+        """An object's warnings and the few Normal Events that are kept, newest first."""
         self.depend_on(changes.warnings_topic(record.kind.kind, record.namespace, record.name))
         return self._cluster.warnings.about(record)
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fleettui.model.messages.events import EventMeaning, parse_event
+from fleettui.model.messages.node_autoscalers import DECISIONS
 from fleettui.model.objects import Object, count_at, text_at, value_at
 from fleettui.model.secrets import redact_messages, redacted_start
 from fleettui.model.times import parse_instant
@@ -76,7 +77,7 @@ class Warnings:
         is_needed: Callable[[tuple[str, str, str]], bool] = lambda _: False,
     ) -> list[tuple[str, str, str]]:
         """Keeps a warning, and returns the subjects whose warnings have changed."""
-        if not event.warning:
+        if not event.warning and event.reason not in DECISIONS:
             return []
         events = sorted([event, *self._by_subject.pop(event.subject, ())], key=lambda e: -e.at)
         # One reason covers several messages: a failed pull says why once, then only backs off.

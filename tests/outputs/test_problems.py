@@ -82,6 +82,7 @@ def test_a_problem_has_the_documented_fields(saved):
         "events",
         "nodes",
         "persistentvolumeclaims",
+        "persistentvolumes",
     }
     assert yaml.safe_load(fleettui("problems", "-o", "yaml", *options).stdout) == document
     row = fleettui("problems", *options).stdout.splitlines()[1].split()

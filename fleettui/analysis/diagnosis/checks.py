@@ -14,6 +14,7 @@ from fleettui.analysis.diagnosis import (
     pod_startup,
     scale_up,
     scheduler,
+    scheduling,
     services,
     volumes,
 )
@@ -31,6 +32,8 @@ CHECKS = (
     hidden_failures.HIDDEN_FAILURE,
     volumes.POD_WITHOUT_VOLUME,
     volumes.UNBINDABLE_CLAIM,
+    scheduling.WAIT_FOR_NODE,
+    scheduling.OVERDUE_NODE,
     admission.REFUSED_PODS,
     owners.FAILING_POD,
     node_removal.SHRINKING_DAEMON_SET,

@@ -32,6 +32,7 @@ EXPLAINERS = (
     pod_startup.START_FAILURE,
     volumes.WAITING_POD,
     scheduling.UNSCHEDULED,
+    scheduling.ABSENT_NODE,
     images.PULL_FAILURE,
     hooks.HOOK_FAILURE,
     probes.PROBE_FAILURE,
