@@ -58,7 +58,6 @@ class Reason(StrEnum):
     VOLUME_IN_USE = "VolumeInUse"
     HOST_PATH_INVALID = "HostPathInvalid"
     SANDBOX_FAILED = "SandboxFailed"
-    NETWORK_PLUGIN_FAILED = "NetworkPluginFailed"
     POD_ADDRESSES_EXHAUSTED = "PodAddressesExhausted"
     CGROUP_FAILED = "CgroupFailed"
     DEVICE_NOT_PREPARED = "DeviceNotPrepared"

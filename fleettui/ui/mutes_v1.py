@@ -36,29 +36,28 @@ _CAUSES = {
 }
 # The reasons that have since been split off from those.
 _SPLITS: dict[str, tuple[Reason, ...]] = {
+    Reason.UNSCHEDULABLE: (
+        Reason.NODE_SELECTOR_UNMATCHED,
+        Reason.NODE_AFFINITY_UNMATCHED,
+        Reason.TAINT_NOT_TOLERATED,
+        Reason.NODES_CORDONED,
+        Reason.INSUFFICIENT_RESOURCES,
+        Reason.HOST_PORT_IN_USE,
+        Reason.POD_AFFINITY_UNMET,
+        Reason.POD_ANTI_AFFINITY_CONFLICT,
+        Reason.TOPOLOGY_SPREAD_UNMET,
+        Reason.VOLUME_OUT_OF_REACH,
+        Reason.VOLUME_LIMIT_REACHED,
+        Reason.INSUFFICIENT_STORAGE,
+        Reason.DEVICES_UNAVAILABLE,
+        Reason.NODE_GROUP_AT_MAXIMUM,
+        Reason.NODE_NEVER_JOINED,
+    ),
     Reason.CLAIM_NOT_BOUND: UNBOUND_CLAIM_REASONS[1:],
     Reason.REGISTRY_UNREACHABLE: (Reason.REGISTRY_DNS_FAILED,),
     Reason.VOLUME_MOUNT_FAILED: (Reason.VOLUME_IN_USE, Reason.HOST_PATH_INVALID),
     Reason.SANDBOX_FAILED: (Reason.NETWORK_PLUGIN_FAILED, Reason.POD_ADDRESSES_EXHAUSTED),
 }
-# That version had one cause for all of these.
-_UNSCHEDULABLE = (
-    Reason.NODE_SELECTOR_UNMATCHED,
-    Reason.NODE_AFFINITY_UNMATCHED,
-    Reason.TAINT_NOT_TOLERATED,
-    Reason.NODES_CORDONED,
-    Reason.INSUFFICIENT_RESOURCES,
-    Reason.HOST_PORT_IN_USE,
-    Reason.POD_AFFINITY_UNMET,
-    Reason.POD_ANTI_AFFINITY_CONFLICT,
-    Reason.TOPOLOGY_SPREAD_UNMET,
-    Reason.VOLUME_OUT_OF_REACH,
-    Reason.VOLUME_LIMIT_REACHED,
-    Reason.INSUFFICIENT_STORAGE,
-    Reason.DEVICES_UNAVAILABLE,
-    Reason.NODE_GROUP_AT_MAXIMUM,
-    Reason.NODE_NEVER_JOINED,
-)
 _CONNECTIONS = {
     "lost": (Reason.CLUSTER_UNREACHABLE,),
     "partly": (Reason.CLUSTER_PARTLY_UNREADABLE, Reason.CLUSTER_WAITING),
@@ -104,7 +103,6 @@ def _migrated(old: _OldMute) -> Mute:
         known = () if is_custom_group(group) else _CAUSES.items()
         causes = tuple(cause for pattern, cause in known if re.fullmatch(pattern, words, re.DOTALL))
         causes += tuple(split for cause in causes for split in _SPLITS.get(cause, ()))
-        causes += _UNSCHEDULABLE if Reason.UNSCHEDULABLE in causes else ()
     return Mute(
         group=group,
         kind=kind,

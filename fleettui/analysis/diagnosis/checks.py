@@ -5,9 +5,9 @@ from functools import cache
 
 from fleettui.analysis.diagnosis import (
     admission,
-    node_removal,
     evictions,
     hidden_failures,
+    node_removal,
     nodes,
     owners,
     past_runs,

@@ -52,7 +52,6 @@ _STEPS: dict[str, str] = {
     Reason.VOLUME_IN_USE: "find what holds the volume on the other node, in its VolumeAttachment",
     Reason.HOST_PATH_INVALID: "create the path on the node, or correct the volume's path or type",
     Reason.SANDBOX_FAILED: "check the network plugin and the container runtime on the pod's node",
-    Reason.NETWORK_PLUGIN_FAILED: "check the network plugin's pod on that node",
     Reason.POD_ADDRESSES_EXHAUSTED: "enlarge the range of pod addresses, or free leaked ones",
     Reason.CGROUP_FAILED: "read the kubelet's log on the pod's node",
     Reason.DEVICE_NOT_PREPARED: "check the device driver's pod on that node",
