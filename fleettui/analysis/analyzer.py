@@ -13,6 +13,7 @@ from fleettui.analysis.applications.status import assess
 from fleettui.analysis.diagnosis.base import Stage
 from fleettui.analysis.diagnosis.checks import CHECKS, checks_for
 from fleettui.analysis.diagnosis.missing import missing_objects
+from fleettui.analysis.diagnosis.miswiring import miswired
 from fleettui.analysis.incremental import Call, Query, Tracker
 from fleettui.analysis.integration import Integrations
 from fleettui.analysis.node_groups.assessment import NodeGroupAssessment
@@ -30,7 +31,7 @@ from fleettui.store import changes
 from fleettui.store.changes import Changes
 from fleettui.store.cluster import Cluster
 from fleettui.store.fleet import Fleet
-from fleettui.store.indexes import relation_keys, status_keys
+from fleettui.store.indexes import Wiring, relation_keys, status_keys
 from fleettui.store.records import Record
 
 Steps = Iterator[Result | None]  # None only marks a place where the work may pause
@@ -135,6 +136,8 @@ class Analyzer:
         view = self._clusters[cluster]
         for topic in changed.topics:
             self.tracker.changed((view, topic))
+            if isinstance(topic, Wiring):
+                yield from self._follow_wiring(view, topic)
             yield None
         for record in self._frozen.pop(cluster, ()) if not cluster.connection.lost else ():
             self._proposals.reconsider(record)
@@ -143,6 +146,12 @@ class Analyzer:
             if record.unhealthy or record.derived or self._proposals.concern(record):
                 self._proposals.reconsider(record)
             yield None
+
+    def _follow_wiring(self, view: ClusterView, key: Wiring) -> Steps:
+        # After every check, and early enough for verdicts on workloads.
+        on_verdicts = partial(self._on_proposals, len(CHECKS))
+        wanted: Wanted = {(miswired, view, key.namespace): (Stage.WORKLOAD_VERDICTS, on_verdicts)}
+        return self._keep(view, key, wanted if view.count(key) else {})
 
     def _follow_record(self, cluster: Cluster, record: Record, *, beyond_body: bool) -> Steps:
         view, tracker = self._clusters[cluster], self.tracker

@@ -39,6 +39,7 @@ class FleetView:
         node_check_kinds: Collection[GroupKind] = (),
     ) -> None:
         self.narrowed = fleet.narrowed
+        self.by_label = fleet.by_label
         self.shard = fleet.shard
         self.node_check_kinds = node_check_kinds
         self.tracker = tracker

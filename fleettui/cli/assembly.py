@@ -94,6 +94,7 @@ def assemble(
             stuck_after=config.stuck_after,
             managed_only=config.managed_only,
             narrowed=settings.scope.narrowed,
+            by_label=bool(settings.scope.labels),
             shard=shard,
         )
         yield Monitor(

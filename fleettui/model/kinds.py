@@ -6,6 +6,7 @@ POD = GroupKind("", "Pod")
 NODE = GroupKind("", "Node")
 SERVICE = GroupKind("", "Service")
 CLAIM = GroupKind("", "PersistentVolumeClaim")
+SERVICE_ACCOUNT = GroupKind("", "ServiceAccount")
 EVENT = GroupKind("", "Event")
 SECRET = GroupKind("", "Secret")
 CONFIG_MAP = GroupKind("", "ConfigMap")
@@ -32,6 +33,7 @@ HEALTH_REPORT = GroupKind("fleettui.io", "ResourceHealthReport")
 BATCH = frozenset({JOB, CRON_JOB})
 REPLICATED = frozenset({DEPLOYMENT, REPLICA_SET, STATEFUL_SET, DAEMON_SET})
 WORKLOADS = REPLICATED | BATCH
+WIRED = frozenset({SERVICE, DEPLOYMENT, STATEFUL_SET, DAEMON_SET})  # what serves, and what calls it
 
 # kubectl's short names, for files, where there is no cluster to ask.
 SHORT_NAMES = {

@@ -64,6 +64,8 @@ class Reason(StrEnum):
     POD_START_FAILED = "PodStartFailed"
     # Admission
     QUOTA_EXCEEDED = "QuotaExceeded"
+    SERVICE_QUOTA_FULL = "ServiceQuotaFull"
+    LIMIT_RANGE_REFUSED = "LimitRangeRefused"
     POD_SECURITY_REFUSED = "PodSecurityRefused"
     SERVICE_ACCOUNT_MISSING = "ServiceAccountMissing"
     WEBHOOK_UNAVAILABLE = "WebhookUnavailable"
@@ -76,6 +78,10 @@ class Reason(StrEnum):
     STUCK_ON_OLD_REVISION = "StuckOnOldRevision"
     JOB_FAILED = "JobFailed"
     NO_ENDPOINTS = "NoEndpoints"
+    SERVICE_PORT_MISSING = "ServicePortMissing"
+    SERVICE_PORT_MISMATCH = "ServicePortMismatch"
+    SERVICE_PROTOCOL_MISMATCH = "ServiceProtocolMismatch"
+    SERVICE_ADDRESS_WRONG = "ServiceAddressWrong"
     AUTOSCALER_FAILING = "AutoscalerFailing"
     DISRUPTION_BUDGET_UNMET = "DisruptionBudgetUnmet"
     # Nodes

@@ -89,7 +89,12 @@ def _look(monitor: Monitor, request: GateRequest) -> Decision:
 async def _list_afresh(monitor: Monitor, request: GateRequest, seconds: float) -> Decision:
     old = monitor.fleet
     fresh = Monitor(
-        Fleet(stuck_after=old.stuck_after, managed_only=old.managed_only, narrowed=old.narrowed),
+        Fleet(
+            stuck_after=old.stuck_after,
+            managed_only=old.managed_only,
+            narrowed=old.narrowed,
+            by_label=old.by_label,
+        ),
         monitor.source.listing_once(),
         monitor.library,
         replace(monitor.settings, once=True),

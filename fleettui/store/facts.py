@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from fleettui.model import kinds
 from fleettui.model.messages.nodes import parse_not_ready
+from fleettui.model.addresses import Address, addresses_in
 from fleettui.model.objects import (
     GroupKind,
     Object,
@@ -20,6 +21,7 @@ from fleettui.model.objects import (
 )
 from fleettui.model.reasons import Reason
 from fleettui.model.times import parse_instant
+from fleettui.model.ports import ContainerPort, ServicePort, container_ports, service_ports
 
 
 class PodFacts(Struct, frozen=True, gc=False):
@@ -41,9 +43,19 @@ class NodeFacts(Struct, frozen=True, gc=False):
 
 
 class WorkloadFacts(Struct, frozen=True, gc=False):
-    """What a workload's pods will look like to a selector."""
+    """What a workload's pods will look like to a Service, and which Services they call."""
 
     pod_labels: Mapping[str, str]
+    ports: tuple[ContainerPort, ...] = ()
+    addresses: tuple[Address, ...] = ()
+
+
+class ServiceFacts(Struct, frozen=True, gc=False):
+    """What a Service forwards, and to which pods."""
+
+    selector: Mapping[str, str]
+    ports: tuple[ServicePort, ...]
+    proxied: bool  # if not, it is only a name in DNS, and its ports bind no client
 
 
 class CrdFacts(Struct, frozen=True, gc=False):
@@ -53,7 +65,7 @@ class CrdFacts(Struct, frozen=True, gc=False):
     has_status: bool
 
 
-Facts = PodFacts | NodeFacts | WorkloadFacts | CrdFacts | None
+Facts = PodFacts | NodeFacts | WorkloadFacts | ServiceFacts | CrdFacts | None
 
 
 class Reading(NamedTuple):
@@ -122,6 +134,21 @@ def _template(obj: Object, *path: str) -> WorkloadFacts:
     return WorkloadFacts(shared_labels(tuple(labels.items())))
 
 
+def _served_template(obj: Object) -> WorkloadFacts:
+    spec = value_at(obj, "spec", "template", "spec")
+    addresses = addresses_in(spec, text_at(obj, "metadata", "namespace"))
+    return WorkloadFacts(_template(obj).pod_labels, container_ports(spec), addresses)
+
+
+def _read_service(obj: Object) -> Reading:
+    spec = obj.get("spec")
+    selector = labels_of({"metadata": {"labels": value_at(spec, "selector")}})
+    proxied = text_at(spec, "clusterIP") != "None" and text_at(spec, "type") != "ExternalName"
+    return Reading(
+        ServiceFacts(shared_labels(tuple(selector.items())), service_ports(spec), proxied)
+    )
+
+
 def _replicas(obj: Object) -> tuple[int, int]:
     wanted = count_at(obj, "spec", "replicas", default=1)
     return _pair(count_at(obj, "status", "readyReplicas"), wanted)
@@ -130,7 +157,7 @@ def _replicas(obj: Object) -> tuple[int, int]:
 def _read_daemon_set(obj: Object) -> Reading:
     status = obj.get("status")
     ready = count_at(status, "numberReady"), count_at(status, "desiredNumberScheduled")
-    return Reading(_template(obj), ready)
+    return Reading(_served_template(obj), ready)
 
 
 def _read_job(obj: Object) -> Reading:
@@ -174,14 +201,15 @@ def _read_crd(obj: Object) -> Reading:
 
 _READERS: dict[GroupKind, Callable[[Object], Reading]] = {
     kinds.POD: _read_pod,
-    kinds.DEPLOYMENT: lambda obj: Reading(_template(obj), _replicas(obj)),
-    kinds.STATEFUL_SET: lambda obj: Reading(_template(obj), _replicas(obj)),
+    kinds.DEPLOYMENT: lambda obj: Reading(_served_template(obj), _replicas(obj)),
+    kinds.STATEFUL_SET: lambda obj: Reading(_served_template(obj), _replicas(obj)),
     # Its Deployment stands for it where a selector is matched.
     kinds.REPLICA_SET: lambda obj: Reading(ready=_replicas(obj)),
     kinds.DAEMON_SET: _read_daemon_set,
     kinds.JOB: _read_job,
     kinds.CRON_JOB: lambda obj: Reading(_template(obj, "jobTemplate", "spec")),
     kinds.NODE: _read_node,
+    kinds.SERVICE: _read_service,
     kinds.ENDPOINT_SLICE: _read_endpoint_slice,
     kinds.CRD: _read_crd,
 }

@@ -48,11 +48,13 @@ class Fleet:
         stuck_after: float = DEFAULT_STUCK_AFTER,
         managed_only: bool = False,
         narrowed: bool = False,
+        by_label: bool = False,
         shard: Shard | None = None,
     ) -> None:
         self.stuck_after = stuck_after
         self.managed_only = managed_only  # for reports, metrics and gates; the TUI starts with it
         self.narrowed = narrowed  # by namespace, kind or label
+        self.by_label = by_label  # so that a complete list may still leave objects out
         self.shard = shard or Shard()
 
         self.membership = Membership()

@@ -1,6 +1,7 @@
 """The keys under which a cluster's records are indexed, as client-go's indexers have them."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
@@ -13,6 +14,13 @@ _NAMESPACED_OWNERS = frozenset({*kinds.WORKLOADS, kinds.SERVICE})
 WORKLOADS, UNHEALTHY_PODS = "workloads", "unhealthy pods"
 MISSING: IndexKey = ("missing",)
 FAILED_NODES: IndexKey = ("nodes that are not ready",)
+
+
+class Wiring(NamedTuple):
+    """The key for a namespace's objects of `kinds.WIRED`. Its readers look only at their facts."""
+
+    namespace: str
+    topic: str = "wiring"
 
 
 def may_be_cluster_scoped(owner: GroupKind) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from sys import intern
 
+from fleettui.model import kinds
 from fleettui.model.objects import GroupKind, GroupVersionKind, Name, Object
 from fleettui.model.verdict import FAILING, PASSING, Judgement, Status, Verdict
 from fleettui.store import changes
@@ -10,7 +11,7 @@ from fleettui.store.changes import Changes
 from fleettui.store.cluster import Cluster
 from fleettui.store.codec import Codecs
 from fleettui.store.fleet import Fleet
-from fleettui.store.indexes import IndexKey, by_owner, relation_keys, status_keys
+from fleettui.store.indexes import IndexKey, Wiring, by_owner, relation_keys, status_keys
 from fleettui.store.kind_store import KindStore
 from fleettui.store.metadata import copy_fields
 from fleettui.store.progress_deadline import apply_deadline
@@ -56,12 +57,14 @@ class RecordWriter:
             record = Record(cluster.name, kind, kind_store.kind, intern(name[0]), name[1], codec)
             record.stale_since = kind_store.staleness(record.namespace)
             kind_store.records[record.namespace, record.name] = record
-        existed, uid = bool(record.body), record.uid
+        existed, uid, facts = bool(record.body), record.uid, record.facts
         before = record.results, record.own, record.in_scope, record.tracking_id, record.owner
         keys = self._release(kind_store, record)
         record.kind, record.codec, record.body = kind, codec, codec.pack(text) if text else b""
         record.in_scope, record.tracking_id = in_scope, tracking_id
         copy_fields(record, obj, cluster.clock_skew)
+        if record.group_kind in kinds.WIRED and record.facts != facts:
+            self._rewire(record, present=record.facts is not None)
         if replaced := existed and record.uid != uid:
             # The same name with a new uid is a new object.
             record.own = record.derived = record.waiting_since = None
@@ -106,6 +109,8 @@ class RecordWriter:
         children = cluster.relations.children(record)
         keys = self._release(kind_store, record)
         self._reindex(record, keys, [])
+        if record.group_kind in kinds.WIRED and record.facts is not None:
+            self._rewire(record, present=False)
         del kind_store.records[record.namespace, record.name]
         kind_store.unhealthy.pop(record, None)
         cluster.diagnosis.causes.pop(record, None)
@@ -229,6 +234,11 @@ class RecordWriter:
         self.cluster.names_revision += 1
         self.changes.topics.add(changes.existence_topic(kind, record.namespace, record.name))
         self.changes.topics.add(changes.kind_topic(kind))
+
+    def _rewire(self, record: Record, *, present: bool) -> None:
+        key = Wiring(record.namespace)
+        self._reindex(record, [] if present else [key], [key] if present else [])
+        self.changes.topics.add(key)
 
     def _reindex(self, record: Record, before: list[IndexKey], after: list[IndexKey]) -> None:
         if before == after:

@@ -59,8 +59,10 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
             return False
         if self.evidence:
             return any(each.text == self.evidence for each in problem.evidence)
+        # The released version blamed the workload where a quota, say, is the culprit now.
+        alone = [each.key for each in problem.affected] if len(problem.affected) == 1 else []
         return any(
             self.group in (None, each.group)
             and (each.kind, each.namespace, each.name) == (self.kind, self.namespace, self.name)
-            for each in (problem.subject, problem.culprit)
+            for each in (problem.subject, problem.culprit, *(alone if self.causes else ()))
         )

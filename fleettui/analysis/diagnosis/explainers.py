@@ -6,12 +6,15 @@ from fleettui.analysis.diagnosis import (
     evictions,
     hooks,
     images,
+    miswiring,
     nodes,
     pod_startup,
     probes,
     rollouts,
     scheduler,
+    quotas,
     scheduling,
+    service_selectors,
     stated,
     volumes,
 )
@@ -24,6 +27,8 @@ from fleettui.store.records import Record
 # The first to name a cause decides.
 EXPLAINERS = (
     nodes.STRANDED_POD,
+    service_selectors.NEAR_SELECTOR,
+    miswiring.MISWIRING,
     stated.DELETION_OR_RULE,
     nodes.NODE_FAILURE,
     scheduler.UNSEEN,
@@ -31,6 +36,7 @@ EXPLAINERS = (
     crashes.STARVED_SANDBOX,
     pod_startup.START_FAILURE,
     volumes.WAITING_POD,
+    quotas.REFUSED_CLAIM,
     scheduling.UNSCHEDULED,
     scheduling.ABSENT_NODE,
     images.PULL_FAILURE,

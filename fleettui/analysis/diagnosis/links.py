@@ -3,6 +3,7 @@
 from fleettui.model import kinds
 from fleettui.model.errors import InputError
 from fleettui.model.objects import GroupKind, mappings_at, text_at, value_at
+from fleettui.model.reasons import Reason
 from fleettui.model.selectors import Selector
 from fleettui.model.verdict import PASSING
 from fleettui.store import indexes
@@ -86,7 +87,7 @@ def is_at_rest(workload: Record) -> bool:
 def has_own_fault(record: Record) -> bool:
     """Whether something that selects pods fails in a way that no pod can explain."""
     if record.group_kind == kinds.SERVICE:
-        return record.derived is None
+        return record.derived is None or record.derived.reason not in ("", Reason.NO_ENDPOINTS)
     if record.group_kind not in (kinds.AUTOSCALER, kinds.DISRUPTION_BUDGET):
         return False
     return any(

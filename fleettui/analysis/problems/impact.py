@@ -14,10 +14,15 @@ from fleettui.store.records import Record
 _FIXED_IMPACTS: dict[str, Impact] = {
     Reason.RULE_FAILED: Impact.UNKNOWN,
     Reason.RULE_VIOLATED: Impact.IMPAIRED,
+    Reason.SERVICE_PORT_MISMATCH: Impact.AT_RISK,
+    Reason.SERVICE_PROTOCOL_MISMATCH: Impact.AT_RISK,
+    Reason.SERVICE_ADDRESS_WRONG: Impact.AT_RISK,
+    Reason.SERVICE_QUOTA_FULL: Impact.AT_RISK,
     Reason.AUTOSCALER_FAILING: Impact.AT_RISK,
     Reason.DISRUPTION_BUDGET_UNMET: Impact.AT_RISK,
     Reason.NODE_CHECK_INVALID: Impact.AT_RISK,
 }
+_SERVES_NOTHING = (Reason.NO_ENDPOINTS, Reason.SERVICE_PORT_MISSING)
 
 
 def affected_object(view: ClusterView, key: ObjectKey) -> Affected:
@@ -29,7 +34,7 @@ def affected_object(view: ClusterView, key: ObjectKey) -> Affected:
         return Affected(key, down=record.group_kind in (*kinds.REPLICATED, kinds.SERVICE))
     if record.group_kind == kinds.SERVICE:
         verdict = record.verdict
-        return Affected(key, down=verdict is not None and verdict.reason == Reason.NO_ENDPOINTS)
+        return Affected(key, down=verdict is not None and verdict.reason in _SERVES_NOTHING)
     if (counts := _pod_counts(view, record)) is None:
         return Affected(key)
     ready, desired = counts
