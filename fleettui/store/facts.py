@@ -8,8 +8,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from fleettui.model import kinds
-from fleettui.model.messages.nodes import parse_not_ready
 from fleettui.model.addresses import Address, addresses_in
+from fleettui.model.messages.nodes import parse_not_ready
 from fleettui.model.objects import (
     GroupKind,
     Object,
@@ -19,9 +19,9 @@ from fleettui.model.objects import (
     text_at,
     value_at,
 )
+from fleettui.model.ports import ContainerPort, ServicePort, container_ports, service_ports
 from fleettui.model.reasons import Reason
 from fleettui.model.times import parse_instant
-from fleettui.model.ports import ContainerPort, ServicePort, container_ports, service_ports
 
 
 class PodFacts(Struct, frozen=True, gc=False):
