@@ -194,6 +194,37 @@ def unbound_claim(cluster: DemoCluster, heal_at: int) -> Script:
     cluster.delete(claim, volume, fast_ssd)
 
 
+def registry_rate_limit(cluster: DemoCluster, heal_at: int) -> Script:
+    """Replaces a pod of each of three workloads while the registry turns every pull away."""
+    paths = ("shop/catalog", "payments/ledger", "identity/accounts")
+    workloads = [cluster.find(Deployment, path) for path in paths]
+    for workload in workloads:
+        workload.remove_pod(workload.pods[0])
+    pods = [workload.add_pod().schedule() for workload in workloads]
+    for workload, pod in zip(workloads, pods, strict=True):
+        error = f'failed to resolve reference "{workload.image}": 429 Too Many Requests'
+        pod.wait("ImagePullBackOff", f'Back-off pulling image "{workload.image}": {error}')
+        pod.warn("Failed", f'Failed to pull image "{workload.image}": {error}')
+        workload.publish()
+    yield heal_at - cluster.now
+    for workload, pod in zip(workloads, pods, strict=True):
+        pod.start()
+        workload.publish()
+
+
+def unmatched_selector(cluster: DemoCluster, heal_at: int) -> Script:
+    template = pod_template("trainer", "2.3")
+    template["spec"]["nodeSelector"] = {"accelerator": "a100"}
+    trainer = Deployment(cluster, "analytics/trainer", template, replicas=1)
+    count = len(cluster.nodes)
+    trainer.add_pod().mark_unschedulable(
+        f"0/{count} nodes are available: {count} node(s) didn't match Pod's node affinity/selector."
+    )
+    trainer.publish()
+    yield heal_at - cluster.now
+    trainer.remove()
+
+
 def expired_certificate(cluster: DemoCluster, heal_at: int) -> Script:
     certificate = cluster.find(Certificate, "identity/login-tls")
     cause = (
@@ -273,6 +304,8 @@ INCIDENTS = [
     Incident(blocked_pool, "prod-us", starts=75, heals=165),
     Incident(unbound_claim, "dev", starts=105, heals=175),
     Incident(expired_certificate, "prod-ap", starts=145, heals=260),
+    Incident(registry_rate_limit, "prod-ap", starts=235, heals=295),
+    Incident(unmatched_selector, "dev", starts=265, heals=325),
     Incident(broken_database, "prod-us", starts=205, heals=315),
     Incident(rollout, "dev", starts=340, heals=356),
     *(Incident(heartbeats, name, starts=60, heals=60) for name in (*CLUSTERS, MANAGEMENT)),

@@ -60,9 +60,9 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
         if self.evidence:
             return any(each.text == self.evidence for each in problem.evidence)
         # The released version blamed the workload where a quota, say, is the culprit now.
-        alone = [each.key for each in problem.affected] if len(problem.affected) == 1 else []
+        alone = problem.affected if self.causes and len(problem.affected) == 1 else ()
+        keys = problem.culprit, *(each.key for each in alone)
         return any(
-            self.group in (None, each.group)
-            and (each.kind, each.namespace, each.name) == (self.kind, self.namespace, self.name)
-            for each in (problem.subject, problem.culprit, *(alone if self.causes else ()))
+            self.group in (None, group) and rest == [self.kind, self.namespace, self.name]
+            for group, *rest in (problem.subject, *(key[1:] for key in keys))
         )

@@ -83,8 +83,8 @@ def last_run_failed(cluster):
     return "active" not in status and status["lastSuccessfulTime"] < status["lastScheduleTime"]
 
 
-def unschedulable(cluster):
-    found = pods(cluster, "analytics", "notebook")
+def unschedulable(cluster, app="notebook"):
+    found = pods(cluster, "analytics", app)
     return any(condition(pod, "PodScheduled").get("reason") == "Unschedulable" for pod in found)
 
 
@@ -121,6 +121,8 @@ LATER = {
     "memory": ("prod-us", waits("shop", "recommender", "CrashLoopBackOff")),
     "job": ("staging", last_run_failed),
     "claim": ("dev", unschedulable),
+    "registry": ("prod-ap", waits("shop", "catalog", "ImagePullBackOff")),
+    "selector": ("dev", lambda cluster: unschedulable(cluster, "trainer")),
     "certificate": ("prod-ap", has(CERTIFICATE, "Ready", "False")),
     "database": ("prod-us", has(DATABASE, "Ready", "False")),
     "connection": ("edge-1", lambda cluster: fetch(cluster, "/version")[0] == 503),
