@@ -26,6 +26,7 @@ class Cause(Struct, frozen=True, gc=False):
     chain: tuple[ObjectKey, ...]  # from the object that suffers down to the one at fault
     qualifier: str = ""  # which container, image or rule; never our own wording
     container: str = ""
+    webhook: str = ""  # the one that does not answer
     evidence: tuple[Evidence, ...] = ()
     next_step: str = ""  # where the usual one for the reason is not the best
     # It describes a symptom, so a more exact cause on the same workload takes its place.

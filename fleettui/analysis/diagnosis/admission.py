@@ -17,6 +17,7 @@ from fleettui.model import kinds
 from fleettui.model.cause import Cause, EvidenceSource
 from fleettui.model.messages.admission import Refusal, parse_refusal
 from fleettui.model.objects import Object, ObjectKey, mappings_at, text_at
+from fleettui.model.problem import CLUSTER
 from fleettui.model.reasons import Reason
 from fleettui.model.times import parse_instant
 from fleettui.model.verdict import Status, Verdict
@@ -133,6 +134,13 @@ def _cause(workload: Record, answer: _Answer) -> Cause:
             text = with_detail(f"quota {name} refuses the pods", detail)
         if detail.startswith("must specify"):
             step = "set the requests and limits that the quota counts, or give defaults for them"
+    elif call := refusal.call:
+        # One problem for all that it blocks, even where its backend cannot be seen to fail.
+        text = f"webhook {call.webhook} does not answer: {call.error}"
+        culprit = ObjectKey(workload.cluster, *kinds.SERVICE, call.namespace, call.service)
+        if not call.service:
+            qualifier = call.webhook
+            culprit = ObjectKey(workload.cluster, "", CLUSTER, "", workload.cluster)
     elif reason is Reason.POD_SECURITY_REFUSED:
         text = with_detail(f"pod security level {name} refuses the pods", detail)
     elif reason is Reason.ADMISSION_REFUSED and name:
@@ -148,6 +156,7 @@ def _cause(workload: Record, answer: _Answer) -> Cause:
         evidence=evidence((answer.source, answer.message)),
         next_step=step,
         culprit=culprit,
+        webhook=refusal.call.webhook if refusal.call else "",
     )
 
 

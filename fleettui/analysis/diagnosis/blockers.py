@@ -2,15 +2,11 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from fleettui.analysis.diagnosis.scheduler import DEFAULT_SCHEDULER
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.messages.webhooks import WebhookCall, parse_webhook_call
 from fleettui.model.objects import ObjectKey, mappings_at, text_at, value_at
-from fleettui.model.problem import CLUSTER
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status
 from fleettui.store import indexes
@@ -26,15 +22,10 @@ class Blocker(NamedTuple):
 
 def blocker_of(view: ClusterView, cause: Cause) -> Blocker | None:
     """The object to look at next. Only what the objects or the messages link is followed."""
-    if cause.reason == Reason.WEBHOOK_UNAVAILABLE:
-        call = _webhook_call(cause)
-        service = call and view.find(kinds.SERVICE, call.namespace, call.service)
+    if cause.webhook:
+        service = view.get(cause.culprit) if cause.culprit else None
         # A Service's own verdict says nothing about its endpoints.
-        return (
-            Blocker(service, f"webhook {call.webhook}")
-            if call and service and service.derived
-            else None
-        )
+        return Blocker(service, f"webhook {cause.webhook}") if service and service.derived else None
     if cause.reason == Reason.NETWORK_PLUGIN_FAILED:
         return _network_plugin(view, cause.subject)
     if cause.reason == Reason.SCHEDULER_DOWN and cause.qualifier == DEFAULT_SCHEDULER:
@@ -54,25 +45,6 @@ def blocker_of(view: ClusterView, cause: Cause) -> Blocker | None:
         node = view.find(kinds.NODE, "", name) if name else None
         return Blocker(node, "every node") if node else None
     return None
-
-
-def with_shared_culprit(view: ClusterView, cause: Cause) -> Cause:
-    """A dead webhook is one problem even where its backend shows no fault, or cannot be seen."""
-    call = _webhook_call(cause) if cause.reason == Reason.WEBHOOK_UNAVAILABLE else None
-    if call is None:
-        return cause
-    service = ObjectKey(view.name, *kinds.SERVICE, call.namespace, call.service)
-    culprit = service if call.service else ObjectKey(view.name, "", CLUSTER, "", view.name)
-    gist = cause.evidence[0].text.rpartition('": ')[2]
-    text = f"webhook {call.webhook} does not answer: {gist}"
-    return replace(
-        cause, text=text, culprit=culprit, qualifier="" if call.service else call.webhook
-    )
-
-
-def _webhook_call(cause: Cause) -> WebhookCall | None:
-    """From the first evidence, which is the API server's own message."""
-    return parse_webhook_call(cause.evidence[0].text) if cause.evidence else None
 
 
 def _node_if_all_have_failed(view: ClusterView) -> str:

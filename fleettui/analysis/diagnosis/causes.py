@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from fleettui.analysis.diagnosis.blockers import blocker_of, with_shared_culprit
+from fleettui.analysis.diagnosis.blockers import blocker_of
 from fleettui.analysis.diagnosis.explainers import fails_base_check, own_cause
 from fleettui.analysis.diagnosis.links import dependencies, has_own_fault
 from fleettui.analysis.diagnosis.nodes import stranding_node
@@ -36,7 +36,7 @@ def diagnose(view: ClusterView, record: Record) -> Cause | None:
             evidence=observed,
             role=blocker.role,
         )
-    return cause and with_shared_culprit(view, cause)
+    return cause
 
 
 def _follow_down(view: ClusterView, record: Record, above: tuple[Record, ...] = ()) -> Cause | None:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from fleettui.model.messages.webhooks import WebhookCall, parse_webhook_call
 from fleettui.model.reasons import Reason
 
 _DENIAL = re.compile(
@@ -37,13 +38,14 @@ class Refusal(NamedTuple):
     name: str = ""  # of the quota, service account, webhook, policy or Pod Security level
     excesses: tuple[Excess, ...] = ()
     by_policy: bool = False  # a ValidatingAdmissionPolicy, and not a webhook
+    call: WebhookCall | None = None  # to a webhook that does not answer
 
 
 def parse_refusal(message: str) -> Refusal:
     detail = message.partition(" is forbidden: ")[2] or message.removeprefix("Error creating: ")
     # These two come first, as they quote another program, which may say anything.
     if "failed calling webhook" in message:
-        return Refusal(Reason.WEBHOOK_UNAVAILABLE, detail)
+        return Refusal(Reason.WEBHOOK_UNAVAILABLE, detail, call=parse_webhook_call(message))
     if found := _DENIAL.search(message):
         said = " ".join(message[found.end() :].split())
         return Refusal(Reason.ADMISSION_REFUSED, said, found[2] or found[4], (), bool(found[3]))

@@ -2,6 +2,7 @@
 
 import re
 
+from fleettui.model.messages.logs import failure_line
 from fleettui.model.messages.wording import innermost_error
 
 _COMMANDS = (
@@ -12,7 +13,6 @@ _COMMANDS = (
 )
 _STARVED = re.compile("container init was OOM-killed|memory limit (?:is )?too low")
 _HOOK_OUTPUT = re.compile(r" failed - error: (?:command '.*?' (?=exited with))?(.*)", re.DOTALL)
-_FATAL = re.compile(r"fatal|panic|error|exception|denied|cannot|can't|failed", re.IGNORECASE)
 _DENIED = re.compile(
     r"permission denied|operation not permitted|read-only file system|EACCES|EROFS", re.IGNORECASE
 )
@@ -50,9 +50,7 @@ def is_restart_back_off(message: str) -> bool:
 def telling_line(message: str) -> str:
     """The line of a termination message that best says why the program ended."""
     lines = [line for line in message.splitlines() if line.strip()]
-    # The frames of a stack trace are indented.
-    errors = [line for line in lines if not line[0].isspace() and _FATAL.search(line)]
-    return (errors or lines or [""])[-1].strip()
+    return failure_line(lines) or (lines or [""])[-1].strip()
 
 
 def denied_paths(message: str) -> list[str]:

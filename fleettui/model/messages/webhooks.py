@@ -11,6 +11,7 @@ class WebhookCall(NamedTuple):
     """A call that failed. A webhook that is reached by a URL has no Service."""
 
     webhook: str
+    error: str
     namespace: str = ""
     service: str = ""
 
@@ -19,4 +20,5 @@ def parse_webhook_call(message: str) -> WebhookCall | None:
     if not (webhook := _WEBHOOK.search(message)):
         return None
     service = _SERVICE.search(message, webhook.end())
-    return WebhookCall(webhook[1], *((service[2], service[1]) if service else ()))
+    error = message.rpartition('": ')[2]
+    return WebhookCall(webhook[1], error, *((service[2], service[1]) if service else ()))
