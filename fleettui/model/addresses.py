@@ -24,7 +24,11 @@ _HOST_ENDING = re.compile(r"[_.-](?:addr|address|host)$", re.IGNORECASE)
 _NOT_CALLED = re.compile(
     r"listen|bind|advertis|allow|public|external|virtual|origin|redirect|image", re.IGNORECASE
 )
-_NOT_NETWORK = ("file:", "unix:", "s3", "gs:", "oci:", "docker:", "sqlite", "spiffe:", "xds:")
+# In other schemes, such as s3, what stands in a host's place is none.
+_NETWORK_SCHEME = re.compile(
+    r"(?:jdbc:)?(?:http|grpc|ws|tcp|udp|dns|amqp|mqtt|nats|kafka|redis|valkey|memcached|mongodb"
+    r"|postgres|postgresql|mysql|mariadb|sqlserver|clickhouse|ldap|smtp)s?(?:\+\w+)?:/+"
+)
 _LONGEST_VALUE = 512
 
 
@@ -75,13 +79,15 @@ def _names_address(variable: str) -> bool:
 
 
 def _parse(variable: str, value: str, own_namespace: str) -> list[Address]:
-    if value.startswith(_NOT_NETWORK) or is_secret_variable(variable, value):
+    if is_secret_variable(variable, value):
         return []
     addresses = []
     # A password may have a comma in it.
     for part in [value] if "@" in value else value.split(","):
         found = _ADDRESS.fullmatch(part.strip())
         if found is None or found["service"] == "localhost":
+            continue
+        if found["scheme"] and not _NETWORK_SCHEME.fullmatch(found["scheme"]):
             continue
         namespace = found["namespace"] or ""
         if namespace not in ("", own_namespace) and not found["svc"]:

@@ -10,7 +10,7 @@ from fleettui.analysis.diagnosis.containers import Container, containers_of
 from fleettui.kube.errors import ApiError
 from fleettui.model.messages.logs import failure_line, without_colours
 from fleettui.model.objects import ObjectKey, text_at
-from fleettui.model.secrets import LogRedactor, secrets_of
+from fleettui.model.secrets import LogRedactor, redact, secrets_of
 from fleettui.model.text import shortened
 from fleettui.sources.base import Source
 from fleettui.store.crash_logs import CrashLog
@@ -68,7 +68,7 @@ class CrashLogReader:
         await asyncio.gather(*(self._read(pod, container) for pod, container in batch))
 
     async def _read(self, pod: Record, container: Container) -> None:
-        run, redactor = (pod.uid, container.finished_at), LogRedactor(secrets_of(pod.open()))
+        run, known = (pod.uid, container.finished_at), secrets_of(pod.open())
         lines, status = [], 0
         try:
             async with asyncio.timeout(_TIMEOUT_SECONDS):
@@ -87,7 +87,11 @@ class CrashLogReader:
         if lines and (pod.cluster, pod.namespace) in self._refused_until:
             del self._refused_until[pod.cluster, pod.namespace]
             writer.set_logs_forbidden(any(name == pod.cluster for name, _ in self._refused_until))
-        line = failure_line([redactor.redact(without_colours(each)) for each in lines])
+        redactor = LogRedactor(known)
+        # Once more afterwards, as JSON's escapes can disguise a secret.
+        line = redact(
+            failure_line([redactor.redact(without_colours(each)) for each in lines]), known
+        )
         unexplained = not text_at(container.last_run, "message")
         log = CrashLog(run, shortened(line, _LONGEST_LINE), names_the_cause=unexplained)
         writer.set_crash_log(pod.key, container.name, log)

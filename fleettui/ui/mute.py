@@ -2,7 +2,8 @@
 
 import msgspec
 
-from fleettui.model.problem import IMPACT_RANK, Impact, Problem
+from fleettui.model.objects import ObjectKey
+from fleettui.model.problem import IMPACT_RANK, Impact, Problem, Subject
 
 
 class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename="camel"):
@@ -60,9 +61,11 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
         if self.evidence:
             return any(each.text == self.evidence for each in problem.evidence)
         # The released version blamed the workload where a quota, say, is the culprit now.
-        alone = problem.affected if self.causes and len(problem.affected) == 1 else ()
-        keys = problem.culprit, *(each.key for each in alone)
+        named: list[Subject | ObjectKey] = [problem.subject, problem.culprit]
+        if self.causes and len(problem.affected) == 1:
+            named.append(problem.affected[0].key)
         return any(
-            self.group in (None, group) and rest == [self.kind, self.namespace, self.name]
-            for group, *rest in (problem.subject, *(key[1:] for key in keys))
+            self.group in (None, each.group)
+            and (each.kind, each.namespace, each.name) == (self.kind, self.namespace, self.name)
+            for each in named
         )

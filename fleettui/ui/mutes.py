@@ -41,7 +41,8 @@ class Mutes:
         self.revision = 0
 
     def find(self, problem: Problem, now: float) -> Mute | None:
-        for name in ("", problem.subject.name, problem.culprit.name) if self._by_name else ():
+        first = [each.key.name for each in problem.affected[:1]]
+        for name in ("", problem.subject.name, problem.culprit.name, *first):
             for mute in self._by_name.get(name, ()):
                 if mute.until > now and mute.covers(problem):
                     return mute

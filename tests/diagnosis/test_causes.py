@@ -162,7 +162,9 @@ def test_a_cause_is_named_and_proved(screen, status, what, cause, culprit):
     screen.sees("1 of 1 ")
     screen.sees_row(status, what, cause)
     screen.press("enter")
-    screen.sees(f"Problems › {what} @prod", "Cause:", cause.removeprefix("stuck: "))
+    # A quota has no verdict, so its row opens the workload that it refuses.
+    opened = "sts shop/ledger" if what.startswith("resourcequota") else what
+    screen.sees(f"Problems › {opened} @prod", "Cause:", cause.removeprefix("stuck: "))
     screen.until(lambda: culprit in screen.selected)
     screen.press("escape", "escape")
     screen.loses("›")

@@ -87,6 +87,12 @@ def test_the_screen_reads_it_once_for_each_run(cluster, tmp_path):
         screen.sees("panic: another thing")
 
 
+def test_a_secret_is_hidden_though_json_has_escaped_it(cluster, tmp_path):
+    cluster.logs = lambda *_: [r'{"level":"fatal","msg":"Plum7\u004frchard42 was refused"}']
+    [found] = problems(*staging.save_kubeconfig(cluster.fleet, tmp_path))["problems"]
+    assert found["summary"].endswith(": [hidden] was refused")
+
+
 def test_it_is_read_from_a_dump_folder(tmp_path):
     group = workload("api", crashing(), containers=[APP])
     folder = tmp_path / "dump/shop" / (pod := group[2]["metadata"]["name"])

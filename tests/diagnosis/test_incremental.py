@@ -173,6 +173,9 @@ def test_the_work_follows_what_changed_and_not_what_is_broken():
 
 def test_nothing_is_kept_for_what_has_gone_or_healed():
     source, monitor = failing_fleet(0)
+    # A namespace with a workload has one query, however healthy that is.
+    source.put("prod", *staging.workload("api", objects.running()))
+    catch_up(monitor)
     tracker = monitor.analyzer.tracker
     before = tracker.size
     group = staging.workload("api", objects.crashing(), objects.running(ready=False))

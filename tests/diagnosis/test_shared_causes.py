@@ -175,5 +175,9 @@ def test_a_drained_node_that_is_being_removed_is_no_outage(rows):
     agents[0]["status"] |= {"numberReady": 1, "numberAvailable": 1}
     assert rows(leaving(60), agents) == []
     assert culprits(rows(leaving(3600), agents)) == ["Node/old"]
+    assert culprits(rows(leaving(60))) == ["Node/old"], "with no pods saved, it may not be drained"
+    agents[0]["status"]["numberMisscheduled"] = 1
+    assert culprits(rows(leaving(60), agents)) == ["DaemonSet/agent"]
+    agents[0]["status"]["numberMisscheduled"] = 0
     left_behind = workload("db", running(), nodeName="old")
     assert culprits(rows(leaving(60), agents, left_behind)) == ["Node/old"]

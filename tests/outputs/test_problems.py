@@ -83,6 +83,8 @@ def test_a_problem_has_the_documented_fields(saved):
         "nodes",
         "persistentvolumeclaims",
         "persistentvolumes",
+        "resourcequotas",
+        "serviceaccounts",
     }
     assert yaml.safe_load(fleettui("problems", "-o", "yaml", *options).stdout) == document
     row = fleettui("problems", *options).stdout.splitlines()[1].split()
@@ -193,6 +195,8 @@ def test_a_problem_has_the_status_and_the_age_of_the_object_that_it_names(saved,
         (e["resource"]["kind"], e["resource"]["name"]): (e["status"], e.get("since"))
         for e in report(*options)["files"]["status"]["resourceStatuses"]
     }
+    # A quota has no verdict, and takes those of the workload that it refuses.
+    entries["ResourceQuota", "small"] = entries["StatefulSet", "ledger"]
     named = {
         (p["culprit"]["kind"], p["culprit"]["name"]): p for p in problems(*options)["problems"]
     }

@@ -21,7 +21,7 @@ MUTED = {
     "failing probe": "shop/probed",
     "missing ConfigMap": "shop/mounter",
     "unbound claim": "shop/store",
-    "quota": "shop/ledger",
+    "quota": "shop/small",
     "Service without endpoints": "shop/typo",
     "stuck deletion": "shop/leftover",
     "stuck rollout": "shop/slow",

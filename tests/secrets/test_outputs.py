@@ -23,7 +23,7 @@ COMMANDS = [
     "why deploy/api",
     "why pod/api-7d9-0",
     "why pod/job",
-    "gate --timeout 2s",
+    "gate --timeout 5s",
 ]
 
 # Every secret starts with it, so that one that was cut short is found too.

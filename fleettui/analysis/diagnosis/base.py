@@ -9,7 +9,7 @@ from fleettui.analysis.view import ClusterView
 from fleettui.model.cause import Cause, Evidence, EvidenceSource
 from fleettui.model.objects import GroupKind, Object
 from fleettui.model.secrets import redacted_start
-from fleettui.model.verdict import Verdict
+from fleettui.model.verdict import PASSING, Verdict
 from fleettui.store.records import Record
 
 RULE = "builtin/diagnosis"
@@ -56,6 +56,14 @@ def evidence(*observations: tuple[EvidenceSource, str]) -> tuple[Evidence, ...]:
         Evidence(source, redacted_start(text, _LONGEST_EVIDENCE))
         for text, source in reversed(distinct.items())
     )
+
+
+def only_builtin_objects(record: Record) -> bool:
+    """Whether a check may excuse an object: no rule of a team's has anything against it."""
+    ours = (
+        r.status in PASSING or (r.is_base and r.rule.startswith("builtin/")) for r in record.results
+    )
+    return bool(record.own) and all(ours)
 
 
 def with_detail(headline: str, detail: str) -> str:

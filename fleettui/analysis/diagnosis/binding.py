@@ -25,6 +25,7 @@ from fleettui.store.warnings import Event
 _SYNC_SECONDS = 15  # the volume controller looks at each waiting claim this often
 _PROVISIONING_SECONDS = 120
 _TRIES = 3
+_MOST_VOLUMES = 200  # that each waiting claim is compared with
 
 
 class BindingFault(NamedTuple):
@@ -82,6 +83,8 @@ def _of_absent_class(
     view: ClusterView, claim: Record, request: Request, warning: Event | None
 ) -> BindingFault | None:
     name = request.terms.storage_class
+    if len(view.memo(volumes_for, name)) > _MOST_VOLUMES:
+        return None
     # A class needs no object if it only pairs claims with volumes that are made by hand.
     if near := nearest(request, view.memo(volumes_for, name)):
         volume, found = near
@@ -129,6 +132,8 @@ def _of_static_volumes(
     if not view.memo(sees_all, kinds.VOLUME):
         return None
     name = request.terms.storage_class
+    if len(view.memo(volumes_for, name)) > _MOST_VOLUMES:
+        return None
     if near := nearest(request, view.memo(volumes_for, name)):
         # Such a claim may have no pod yet, and a new node may bring a volume for it.
         patient = of_class and of_class.waits_for_pod

@@ -136,8 +136,10 @@ def _lasts(view: ClusterView, pod: Record, obstacles: list[_Obstacle]) -> bool:
         return view.has_passed(began + (SETTLING_SECONDS if held else _DETACH_SECONDS))
     if failure.step is Step.NETWORK or failure.reason is Reason.CSI_DRIVER_MISSING:
         return view.has_passed(began + _AGENT_SECONDS)
-    repeated = any(each.event.count >= _TRIES for each in obstacles)
-    return repeated or view.has_passed(began + SETTLING_SECONDS)
+    tries = max(each.event.count for each in obstacles)
+    # A kubelet tries again within seconds, so a lone warning has passed, and it is pulling images.
+    is_current = tries > 1 or failure.only_timeout or failure.reason in _EXACT
+    return tries >= _TRIES or (is_current and view.has_passed(began + SETTLING_SECONDS))
 
 
 def _is_pending(pod: Record) -> bool:

@@ -38,7 +38,9 @@ class DeadAddress(NamedTuple):
 def dead_addresses(view: ClusterView, namespace: str) -> dict[Record, list[DeadAddress]]:
     found = {}
     for workload, facts in workloads_in(view, namespace).items():
-        each = (_dead(view, address, address.namespace or namespace) for address in facts.addresses)
+        # Its own name is one that it tells others, and does not call.
+        called = (address for address in facts.addresses if address.service != workload.name)
+        each = (_dead(view, address, address.namespace or namespace) for address in called)
         if dead := [address for address in each if address]:
             found[workload] = dead
     return found
@@ -52,7 +54,8 @@ def _dead(view: ClusterView, address: Address, namespace: str) -> DeadAddress | 
         return DeadAddress(address, ports) if wrong else None
     if not view.memo(_sees_all_services, namespace):
         return None
-    if address.service in view.memo(_workloads_with_ports, namespace):
+    # Without a port, the name may be one that a mesh resolves.
+    if address.port and address.service in view.memo(_workloads_with_ports, namespace):
         return DeadAddress(address)
     similar = _similar(address, services) if len(services) <= MOST_COMPARED else ""
     return DeadAddress(address, similar=similar) if similar else None

@@ -28,6 +28,7 @@ from fleettui.store.records import Record
 
 # Ports beside a program's work, which are often switched off or left undeclared.
 _AUXILIARY = re.compile(r"metric|prom|monitor|telemetry|health|probe|admin|manage|debug|webhook")
+_OVER_UDP = re.compile("udp|quic|http3|h3")
 _OVER_TCP = re.compile(r"(?:https?|http2|grpc|tcp)(?:-|$)")
 _NUMBER = re.compile(r"(?<![\w.])\d{2,5}(?!\w)")
 _MOST_SAMPLES = 5
@@ -174,7 +175,7 @@ def _is_wrong_protocol(
         return False
     if declared.protocol != "TCP":
         return port.protocol != "TCP" or declared.number not in pod.probed
-    if "udp" in f"{port.name} {declared.name}" or declared.number == 53:
+    if _OVER_UDP.search(f"{port.name} {declared.name}") or declared.number == 53:
         return False
     # TCP is the default, so that a port is declared with it may only be an omission.
     return declared.number in pod.probed or bool(_OVER_TCP.match(declared.name or port.name))
@@ -200,7 +201,10 @@ def _port_meant(
             or any(other.port == port.port for other in reaching)
         )
         auxiliary = _is_auxiliary(service, port) or _AUXILIARY.search(each.name)
-        only_one = len(pod.declared) == len(ports) == 1 and not (reaching or auxiliary)
+        named_apart = port.name and each.name and port.name != each.name
+        only_one = len(pod.declared) == len(ports) == 1 and not (
+            reaching or auxiliary or named_apart
+        )
         # A declared port may be left over from a template, so something must show it in use.
         in_use = each.number in pod.probed or each.number in pod.mentioned
         if (paired or only_one) and (in_use or isinstance(port.target, str)):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from fleettui.analysis.diagnosis.storage_inventory import Terms, Volume
 from fleettui.model.errors import InputError
 from fleettui.model.objects import Object, text_at, value_at
+from fleettui.model.quantities import parse_millis
 from fleettui.model.reasons import Reason
 from fleettui.model.selectors import Selector
-from fleettui.model.storage_size import parse_size
 from fleettui.store.records import Record
 
 
@@ -64,7 +64,7 @@ def misfits(request: Request, volume: Volume) -> list[Misfit]:
 
 def _of_terms(wanted: Terms, volume: Volume) -> Iterator[Misfit]:
     offered, but = volume.terms, f"but volume {volume.name}"
-    asked, held = parse_size(wanted.size), parse_size(offered.size)
+    asked, held = parse_millis(wanted.size), parse_millis(offered.size)
     if asked is not None and held is not None and asked > held:
         text = f"it asks for {wanted.size}, {but} holds only {offered.size}"
         yield Misfit(Reason.VOLUME_TOO_SMALL, text)

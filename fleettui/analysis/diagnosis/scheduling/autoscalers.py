@@ -52,8 +52,8 @@ def never_joined(view: ClusterView, pod: Record, answer: Answer) -> Cause | None
         return replace(cause, chain=(pod.key,)) if cause else None
     if outcome != "adding" or not view.has_passed(answer.at + JOINING_SECONDS):
         return None
-    if view.memo(newest_node) >= answer.at:
-        return None  # it came, and other pods took it
+    if not 0 < view.memo(newest_node) < answer.at:
+        return None  # it came and other pods took it, or the nodes cannot be seen
     what = f"node group {group}" if group else "the node autoscaler"
     text = f"{what} was asked for a node that likely never joined"
     return Cause(Reason.NODE_NEVER_JOINED, text, (pod.key,), culprit=_group(view, group))

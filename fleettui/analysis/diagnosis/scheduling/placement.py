@@ -109,7 +109,7 @@ def _kept_off(placement: Placement, nodes: Sequence[Node], applied: Sequence[Ter
     # A node with one barrier is nearer to fitting than one with several.
     fewest = min(map(len, barriers.values()))
     counts = Counter(t for each in barriers.values() if len(each) == fewest for t in each)
-    taint = min(counts, key=lambda t: (-counts[t], not t.key.startswith(_PASSING_TAINTS), t))
+    taint = min(counts, key=lambda t: (-counts[t], not _passes(t), t))
     names = [name for name, each in barriers.items() if taint in each]
     where = f"node {names[0]}" if len(names) == 1 else f"{len(names)} nodes"
     needs = f", and it needs {_labels(applied)}" if applied else ""
@@ -119,18 +119,20 @@ def _kept_off(placement: Placement, nodes: Sequence[Node], applied: Sequence[Ter
         for each, _ in counts.most_common(_MOST_NAMED)
     )
     # Any node that is only starting may soon take the pod.
-    passing = any(
-        all(t != CORDON and t.key.startswith(_PASSING_TAINTS) for t in each)
-        for each in barriers.values()
-    )
+    passing = any(all(t != CORDON and _passes(t) for t in each) for each in barriers.values())
     outlook = Outlook.OPEN if passing else Outlook.LASTING
     if taint == CORDON:
         text = f"{where} {'is' if len(names) == 1 else 'are'} cordoned{needs}"
         return Obstacle(Reason.NODES_CORDONED, text, outlook, details=details)
     text = f"taint {taint} on {where} is not tolerated{needs}"
     step = "mend the state of the nodes that the taint stands for"
-    step = step if taint.key.startswith(_PASSING_TAINTS) else ""
+    step = step if _passes(taint) else ""
     return Obstacle(Reason.TAINT_NOT_TOLERATED, text, outlook, taint.key, details, step)
+
+
+def _passes(taint: Taint) -> bool:
+    """Whether it marks a state. Network and storage agents set one until they are up."""
+    return taint.key.startswith(_PASSING_TAINTS) or taint.key.endswith("not-ready")
 
 
 def _labels(applied: Sequence[Terms]) -> str:

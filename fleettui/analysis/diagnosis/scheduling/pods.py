@@ -13,6 +13,7 @@ from fleettui.analysis.diagnosis.base import (
     Stage,
     Verdicts,
     evidence,
+    only_builtin_objects,
     with_detail,
 )
 from fleettui.analysis.diagnosis.links import claims_of
@@ -80,7 +81,9 @@ def _wait(view: ClusterView, pod: Record, obj: Object, refusal: Object) -> _Wait
         shared = at_maximum(view, pod, answer)
     if shared:
         observed = shared.evidence + observed + evidence(("spec", text))
-        return _Wait(replace(shared, evidence=observed), Outlook.LASTING, answer)
+        # In a full group, a pod's turn may still come.
+        outlook = Outlook.HELD if shared.reason == Reason.NODE_GROUP_AT_MAXIMUM else Outlook.LASTING
+        return _Wait(replace(shared, evidence=observed), outlook, answer)
     cause = Cause(
         obstacle.reason,
         text,
@@ -106,12 +109,12 @@ def judge_wait(view: ClusterView, pod: Record) -> Verdicts:
     cause, answer = wait.cause, wait.answer
     if cause.reason == Reason.SCHEDULING_GATED:
         # A run may rightly queue for hours, but a replica is missed.
-        if pod.owner and pod.owner.kind in kinds.REPLICATED:
+        if pod.owner and pod.owner.kind in kinds.REPLICATED and only_builtin_objects(pod):
             yield pod, Verdict(Status.PROGRESSING, cause.text, RULE, since)
     elif since is None:
         return
     elif answer and answer.decision.outcome == "adding" and not cause.culprit:
-        if not view.has_passed(since + JOINING_SECONDS):
+        if only_builtin_objects(pod) and not view.has_passed(since + JOINING_SECONDS):
             yield pod, Verdict(Status.PROGRESSING, "waiting for a node being added", RULE, since)
     elif own.status is Status.PROGRESSING and not text_at(obj, "status", "nominatedNodeName"):
         patience = _patience(view, pod, wait)
