@@ -115,9 +115,11 @@ def test_one_kill_or_a_run_that_outlasts_the_others_is_no_problem(problems, stat
 
 def test_a_readiness_probe_on_the_wrong_port_does_not_get_the_time_of_a_slow_start(problems):
     event = "Unhealthy", f"Readiness {REFUSED}"
-    [row] = problems(*web(starting(80), event, readinessProbe=http(9000)))
+    probes = {"readinessProbe": http(9000), "livenessProbe": http()}
+    [row] = problems(*web(starting(80), event, **probes))
     assert "wrong port: 9000" in row["summary"]
-    assert problems(*web(starting(20), event, readinessProbe=http(9000))) == []
+    assert problems(*web(starting(20), event, **probes)) == []
+    assert problems(*web(starting(80), event, readinessProbe=http(9000))) == []
     assert problems(*web(starting(80), event, readinessProbe=http())) == []
     agreed = {"readinessProbe": http(9000), "livenessProbe": http(9000)}
     assert problems(*web(starting(80), event, **agreed)) == []

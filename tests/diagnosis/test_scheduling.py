@@ -11,6 +11,7 @@ from tests.support.command import fleettui
 from tests.support.monitoring import ScriptedSource, catch_up, monitor_over
 from tests.support.objects import ago, condition, running
 from tests.support.staging import aged, resource, workload
+from tests.support.sveltos import validation
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 LABELS = "2 node(s) didn't match Pod's node affinity/selector"
@@ -203,7 +204,7 @@ def test_an_autoscaler_at_its_maximum_is_one_row_for_those_that_a_node_would_hel
     full = "NotTriggerScaleUp", "pod didn't trigger scale-up: 1 max node group size reached"
     found = rows(
         nodes(),
-        *(told(waiting(name, NO_CPU, **asking(cpu="2")), *full) for name in ("web", "api")),
+        *(told(waiting(name, NO_CPU, 40, **asking(cpu="2")), *full) for name in ("web", "api")),
         told(waiting("typo", LABELS, nodeSelector={"disk": "sdd"}), *full),
     )
     assert {row["reason"]: len(row["affected"]) for row in found} == {
@@ -266,3 +267,19 @@ def test_a_heartbeat_or_a_restart_does_not_reach_the_pods_that_wait():
 def test_quantities(text, millis):
     assert parse_millis(text) == millis
     assert parse_millis(f"{text} ") is None
+
+
+def test_the_taint_of_an_agent_that_is_starting_is_no_problem_yet(rows):
+    starting = nodes(taints=[{"key": "net.test/agent-not-ready", "effect": "NoSchedule"}])
+    assert rows(starting, waiting("web", "2 node(s) had untolerated taint(s)")) == []
+
+
+def test_a_node_that_is_being_added_excuses_nothing_that_a_team_rule_objects_to(tmp_path):
+    group = waiting("web", NO_CPU, 200)
+    group = told(group, "TriggeredScaleUp", "pod triggered scale-up: [{ssd 0->1 (max: 3)}]")
+    rule = validation("owned", "false", resourceSelector={"version": "v1", "kind": "Pod"})
+    (tmp_path / "dump.json").write_text(json.dumps(group))
+    (tmp_path / "rule.yaml").write_text(json.dumps(rule))
+    options = "problems", "-f", tmp_path / "dump.json"
+    assert fleettui(*options).stdout.startswith("No problems")
+    assert "Degraded" in fleettui(*options, "--rules", tmp_path / "rule.yaml").stdout

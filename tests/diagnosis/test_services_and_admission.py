@@ -113,7 +113,11 @@ def test_a_selector_that_nearly_matches(rows):
 @pytest.mark.parametrize(
     ("variable", "value", "says"),
     [
-        ("DB_URL", "pg://me:hunter2@orders:81/db", "has the wrong port 81: Service orders has 80"),
+        (
+            "DB_URL",
+            "postgres://me:hunter2@orders:81/db",
+            "has the wrong port 81: Service orders has 80",
+        ),
         ("API_HOST", "ordres.shop.svc", "names no Service: ordres, likely for orders"),
         ("ORDERS_ADDR", "orders-old:80", "names no Service: orders-old, likely for orders"),
     ],
@@ -204,3 +208,14 @@ def test_an_absent_claim_is_put_down_to_a_quota_only_if_that_is_spent(rows):
     [row] = rows([pod], quota("requests.storage", "50Gi", "50Gi"))
     assert "team: claim data not found, likely refused by quota team" in row
     assert "quota" not in str(rows([pod], quota("requests.storage", "5Gi", "50Gi")))
+
+
+@pytest.mark.parametrize("value", ["http://web:3000", "azblob://orders:81/x"])
+def test_a_workloads_own_address_and_a_bucket_are_not_called(rows, value):
+    assert rows(app("orders"), caller("ROOT_URL", value)) == []
+
+
+def test_ports_whose_names_show_another_purpose_are_no_mistake(rows):
+    assert rows(app("web", ports=[{"name": "grpc", "port": 9000, "targetPort": 9000}])) == []
+    quic = {"name": "quic", "port": 443, "targetPort": 8080, "protocol": "UDP"}
+    assert rows(app("web", ports=[quic])) == []

@@ -6,7 +6,7 @@ import pytest
 
 from tests.outputs.test_problems import flat, problems
 from tests.support import objects, staging
-from tests.support.objects import ago, condition, crashing, running
+from tests.support.objects import condition, crashing, running
 from tests.support.staging import aged, owned_by, resource, workload
 
 ZONE, POOL = "topology.kubernetes.io/zone", "karpenter.sh/nodepool"
@@ -168,7 +168,7 @@ def test_pods_that_no_scheduler_answers_are_one_row(rows):
 def test_a_drained_node_that_is_being_removed_is_no_outage(rows):
     def leaving(since):
         made = node("old", "Unknown", since)
-        made["metadata"]["deletionTimestamp"] = ago(since + 30)
+        made["spec"] = {"taints": [{"key": "ToBeDeletedByClusterAutoscaler"}]}
         return [node("a"), made]
 
     agents = daemon_set("agent", {"a": running(), "old": running()})
@@ -181,3 +181,8 @@ def test_a_drained_node_that_is_being_removed_is_no_outage(rows):
     agents[0]["status"]["numberMisscheduled"] = 0
     left_behind = workload("db", running(), nodeName="old")
     assert culprits(rows(leaving(60), agents, left_behind)) == ["Node/old"]
+
+
+def test_a_pod_with_a_fault_of_its_own_is_not_hidden_under_nodes_that_are_down(rows):
+    puller = workload("puller", objects.pull_failure("registry.test/app:7"))
+    assert culprits(rows(node("a", "Unknown"), puller)) == ["Deployment/puller", "Node/a"]

@@ -285,3 +285,9 @@ def test_warnings_that_pass_or_stop_nothing_are_quiet(problems):
         *starter("once", "FailedSomethingNew", "it will not", count=1),
     ]
     assert problems(*quiet) == []
+
+
+def test_a_lone_mount_warning_before_a_slow_pull_is_no_problem(problems):
+    said = MOUNT + "failed to sync configmap cache: timed out waiting for the condition"
+    assert problems(*starter("web", "FailedMount", said, age=45, count=1)) == []
+    assert len(problems(*starter("web", "FailedMount", said, age=45, count=2))) == 1

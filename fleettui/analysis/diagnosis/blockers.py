@@ -34,13 +34,8 @@ def blocker_of(view: ClusterView, cause: Cause) -> Blocker | None:
         )
         pods = [pod for pod in view.indexed(key) if pod.node]
         return Blocker(min(pods, key=lambda pod: pod.name), "the scheduler") if pods else None
-    pod = view.get(cause.subject) if cause.subject.group_kind == kinds.POD else None
-    if (
-        pod
-        and not pod.node
-        and pod.pod_phase == "Pending"
-        and cause.reason != Reason.SCHEDULER_DOWN
-    ):
+    # A node that is not ready keeps pods off by a taint. Any other obstacle is the pod's own.
+    if cause.reason in (Reason.TAINT_NOT_TOLERATED, Reason.UNSCHEDULABLE):
         name = view.memo(_node_if_all_have_failed)
         node = view.find(kinds.NODE, "", name) if name else None
         return Blocker(node, "every node") if node else None

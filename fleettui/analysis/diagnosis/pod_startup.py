@@ -138,7 +138,7 @@ def _lasts(view: ClusterView, pod: Record, obstacles: list[_Obstacle]) -> bool:
         return view.has_passed(began + _AGENT_SECONDS)
     tries = max(each.event.count for each in obstacles)
     # A kubelet tries again within seconds, so a lone warning has passed, and it is pulling images.
-    is_current = tries > 1 or failure.only_timeout or failure.reason in _EXACT
+    is_current = tries > 1 or failure.reason in _EXACT
     return tries >= _TRIES or (is_current and view.has_passed(began + SETTLING_SECONDS))
 
 

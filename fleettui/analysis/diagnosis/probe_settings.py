@@ -139,8 +139,9 @@ def _port(
     else:
         return None
     # Ports need not be declared, and one that several probes agree on is less often a slip.
-    # With no other probe that passes, the program may only be slow to start.
-    if not answering or any(other.port == probe.port for other in others):
+    # With no other probe that passes, a program that is not ready may only be slow to start.
+    may_be_slow = probe.kind == "Readiness" and not answering
+    if may_be_slow or any(other.port == probe.port for other in others):
         return Mistake(f"gets no answer on port {probe.port}; {instead}")
     return Mistake(
         f"likely has the wrong port: {probe.port}, but {instead}", step, _OPENING_SECONDS
