@@ -6,6 +6,7 @@ import pytest
 
 from tests.outputs.test_problems import flat, problems
 from tests.support import objects, staging
+from tests.support.command import entry, report
 from tests.support.objects import condition, crashing, running
 from tests.support.staging import aged, owned_by, resource, workload
 
@@ -165,7 +166,7 @@ def test_pods_that_no_scheduler_answers_are_one_row(rows):
     assert rows(master, unseen("new", age=5), unseen("queued", schedulerName="batch"), held) == []
 
 
-def test_a_drained_node_that_is_being_removed_is_no_outage(rows):
+def test_a_drained_node_that_is_being_removed_is_no_outage(rows, tmp_path):
     def leaving(since):
         made = node("old", "Unknown", since)
         made["spec"] = {"taints": [{"key": "ToBeDeletedByClusterAutoscaler"}]}
@@ -176,9 +177,11 @@ def test_a_drained_node_that_is_being_removed_is_no_outage(rows):
     assert rows(leaving(60), agents) == []
     assert culprits(rows(leaving(3600), agents)) == ["Node/old"]
     assert culprits(rows(leaving(60))) == ["Node/old"], "with no pods saved, it may not be drained"
-    agents[0]["status"]["numberMisscheduled"] = 1
-    assert culprits(rows(leaving(60), agents)) == ["DaemonSet/agent"]
-    agents[0]["status"]["numberMisscheduled"] = 0
+    for misscheduled, healthy in ((1, False), (0, True)):
+        agents[0]["status"]["numberMisscheduled"] = misscheduled
+        rows(leaving(60), agents)
+        verdict = entry(report("-f", tmp_path / "dump.json")["files"], "DaemonSet", "agent")
+        assert verdict["healthy"] is healthy
     left_behind = workload("db", running(), nodeName="old")
     assert culprits(rows(leaving(60), agents, left_behind)) == ["Node/old"]
 
