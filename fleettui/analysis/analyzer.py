@@ -18,7 +18,7 @@ from fleettui.analysis.incremental import Call, Query, Tracker
 from fleettui.analysis.integration import Integrations
 from fleettui.analysis.node_groups.assessment import NodeGroupAssessment
 from fleettui.analysis.node_groups.policy import NodePolicy
-from fleettui.analysis.problems import clusters
+from fleettui.analysis.problems import clusters, risks
 from fleettui.analysis.problems.applications import absence_problems
 from fleettui.analysis.problems.findings import Finding, Findings, find, findings_topic
 from fleettui.analysis.problems.objects import subject_problems
@@ -54,6 +54,7 @@ class Analyzer:
         self._ranking = Ranking()
         self._rule_problems: list[Any] = []
         self._findings: dict[ClusterView, Findings] = {}
+        self._risks: dict[ClusterView, risks.Risks] = {}
         # By cluster, or None for the fleet, and then by what they are about.
         self._roots: dict[ClusterView | None, dict[Hashable, dict[Call, Query]]] = {None: {}}
         self._handlers: dict[Query, Handler] = {}
@@ -108,13 +109,14 @@ class Analyzer:
                 for about in list(roots):
                     yield from self._keep(view, about, {})
                     yield None
-            del self._roots[view], self._findings[view]
+            del self._roots[view], self._findings[view], self._risks[view]
             self._frozen.pop(cluster, None)
             self._view.forget(cluster)
         for cluster in current:
             if cluster not in self._clusters:
                 view = self._clusters[cluster] = self._view.of(cluster)
                 self._roots[view], self._findings[view] = {}, Findings()
+                self._risks[view] = risks.Risks()
                 yield from self._keep(view, cluster, self._cluster_queries(view))
 
     def _cluster_queries(self, view: ClusterView) -> Wanted:
@@ -150,7 +152,10 @@ class Analyzer:
     def _follow_wiring(self, view: ClusterView, key: Wiring) -> Steps:
         # After every check, and early enough for verdicts on workloads.
         on_verdicts = partial(self._on_proposals, len(CHECKS))
-        wanted: Wanted = {(miswired, view, key.namespace): (Stage.WORKLOAD_VERDICTS, on_verdicts)}
+        wanted: Wanted = {
+            (miswired, view, key.namespace): (Stage.WORKLOAD_VERDICTS, on_verdicts),
+            (risks.find_wiring_risks, view, key.namespace): (Stage.CAUSES, self._on_risks),
+        }
         return self._keep(view, key, wanted if view.count(key) else {})
 
     def _follow_record(self, cluster: Cluster, record: Record, *, beyond_body: bool) -> Steps:
@@ -165,6 +170,8 @@ class Analyzer:
                 wanted[_propose, view, record, place] = check.stage, self._on_check
         if (verdict := record.verdict) and verdict.status not in PASSING:
             wanted[find, view, record] = Stage.CAUSES, self._on_finding
+        if risks.may_be_at_risk(record) and not view.from_report:
+            wanted[risks.find_risks, view, record] = Stage.CAUSES, self._on_risks
         if wanted or record in self._roots[view]:
             yield from self._keep(view, record, wanted if cluster.holds(record) else {})
 
@@ -220,6 +227,18 @@ class Analyzer:
                 call = subject_problems, view, findings, subject
                 wanted = {call: (Stage.PROBLEMS, self._on_problems)} if subject in findings else {}
                 yield from self._keep(view, subject, wanted)
+
+    def _on_risks(self, query: Query, old: Any, new: Any) -> Steps:
+        if old is new or not (old or new):
+            return
+        view, old, new = query.call[1], old or (), new or ()
+        found = self._risks[view]
+        found.replace(query, old, new)
+        for subject in {each.subject for each in (*old, *new)}:
+            self.tracker.changed((view, topic := risks.risks_topic(subject)))
+            call = risks.risk_problems, view, found, self._findings[view], subject
+            wanted = {call: (Stage.PROBLEMS, self._on_problems)} if subject in found else {}
+            yield from self._keep(view, topic, wanted)
 
     def _on_problems(self, query: Query, old: Any, new: Any) -> Steps:
         if old is not new and (old or new):

@@ -36,6 +36,7 @@ class Cause(Struct, frozen=True, gc=False):
     culprit: ObjectKey | None = None
     # What the object at fault is to the one that suffers, such as `webhook policy.example.com`.
     role: str = ""
+    since: float | None = None  # when a risk began, by our clock; a failure has its verdict's age
 
     @property
     def subject(self) -> ObjectKey:

@@ -15,7 +15,7 @@ from fleettui.model.cause import Evidence
 from fleettui.model.objects import ObjectKey
 from fleettui.model.reasons import Reason
 from fleettui.model.secrets import redact
-from fleettui.model.verdict import RANK, Status
+from fleettui.model.verdict import FAILING, RANK, Status
 
 LONGEST_SUMMARY = 120
 MOST_EVIDENCE = 8
@@ -120,7 +120,12 @@ class Problem(Struct, frozen=True, kw_only=True, gc=False):
         return max(len(self.affected) + self.more_affected, len(self.clusters))
 
     @property
-    def order(self) -> tuple[int, int, bool, bool, int, int, float, str]:
+    def is_only_a_risk(self) -> bool:
+        """Whether it is AtRisk, and its culprit has not failed."""
+        return self.impact is Impact.AT_RISK and self.status not in FAILING
+
+    @property
+    def order(self) -> tuple[int, int, bool, bool, bool, int, int, float, str]:
         """Sorts by impact, then by how much is affected, then by age, as causes come first."""
         blindness = _BLIND.index(self.reason) if self.reason in _BLIND else len(_BLIND)
         began = self.since // 1 if self.since and self.since_known else math.inf
@@ -131,6 +136,7 @@ class Problem(Struct, frozen=True, kw_only=True, gc=False):
             IMPACT_RANK[self.impact],
             blindness,
             self.stale,
+            self.is_only_a_risk,
             not basic,
             -self.reach,
             -lacking,
@@ -142,6 +148,9 @@ class Problem(Struct, frozen=True, kw_only=True, gc=False):
         """The problem as it reads once its cluster or its kind can no longer be seen."""
         if self.stale:
             return self
+        if self.is_only_a_risk:
+            summary = summarize(f"stale: {self.summary}")
+            return replace(self, status=Status.UNKNOWN, summary=summary, ready=None, stale=True)
         return replace(
             self,
             status=Status.UNKNOWN,

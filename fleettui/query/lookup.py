@@ -38,14 +38,20 @@ def _candidates(fleet: Fleet, wanted: ObjectName) -> list[Record]:
 
 
 def find_copies(fleet: Fleet, wanted: ObjectName) -> list[Record]:
-    """Each copy that does not pass, or else the first: an explanation lists the other clusters."""
+    """Each copy that is unwell or at risk, or else the first, whose explanation lists the rest."""
     found = [record for record in _candidates(fleet, wanted) if record.name == wanted.name]
     if len(namespaces := sorted({record.namespace for record in found})) > 1:
         raise InputError(f"{wanted.name} is in {', '.join(namespaces)}: choose one with -n")
     if len(kinds := sorted({record.group_kind for record in found})) > 1:
         raise InputError(f"the kind is ambiguous: write {' or '.join(map(str, kinds))}")
     found.sort(key=lambda record: RANK[record.status or Status.HEALTHY])
-    return [r for r in found if r.status and r.status not in PASSING] or found[:1]
+    unwell = [
+        record
+        for record in found
+        if (record.status and record.status not in PASSING)
+        or fleet.clusters[record.cluster].diagnosis.risks_to(record.key)
+    ]
+    return unwell or found[:1]
 
 
 def why_not_found(fleet: Fleet, wanted: ObjectName, served_kinds: set[str]) -> str:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from fleettui.model.cause import Cause
 from fleettui.model.clusters import ClusterIdentity, ConnectionState
 from fleettui.model.objects import GroupKind, ObjectKey
-from fleettui.model.problem import NotChecked, Problem
+from fleettui.model.problem import Impact, NotChecked, Problem
 from fleettui.model.verdict import Status
 from fleettui.store.coverage import Coverage
 from fleettui.store.crash_logs import CrashLog
@@ -61,6 +61,16 @@ class Diagnosis:
         self.not_checked: Sequence[NotChecked] = ()
         self.node_groups: Sequence[NodeGroup] = ()  # those that are defined here
         self.node_doubt: Doubt | None = None  # why its nodes cannot all be seen
+
+    def risks_to(self, key: ObjectKey) -> list[Problem]:
+        """The AtRisk problems that an object causes or suffers from."""
+        found = (
+            problem
+            for problem in self.all_problems()
+            if problem.impact is Impact.AT_RISK
+            and key in (problem.culprit, problem.focus, *(each.key for each in problem.affected))
+        )
+        return sorted(found, key=lambda problem: problem.order)
 
     def all_problems(self) -> Iterator[Problem]:
         return (problem for found in self.problems.values() for problem in found)

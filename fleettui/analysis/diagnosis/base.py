@@ -1,4 +1,4 @@
-"""What checks and explainers are, and what they share."""
+"""What checks, explainers and risks are, and what they share."""
 
 from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum
@@ -46,6 +46,15 @@ class Explainer(Struct, frozen=True, kw_only=True):
 
     kinds: Collection[GroupKind] | None  # None for any
     run: Callable[[ClusterView, Record, Object], Cause | None]
+    reads: Collection[GroupKind] = ()
+
+
+class Risk(Struct, frozen=True, kw_only=True):
+    """Looks at an object that has not failed, for a cause that will or may make it fail."""
+
+    kinds: Collection[GroupKind]
+    run: Callable[[ClusterView, Record], Cause | None]
+    applies: Callable[[Record], object] = lambda record: True  # by the record alone
     reads: Collection[GroupKind] = ()
 
 

@@ -19,8 +19,9 @@ from fleettui.analysis.diagnosis import (
     services,
     volumes,
 )
-from fleettui.analysis.diagnosis.base import Check, Explainer
+from fleettui.analysis.diagnosis.base import Check, Explainer, Risk
 from fleettui.analysis.diagnosis.explainers import EXPLAINERS
+from fleettui.analysis.diagnosis.risks import RISKS
 from fleettui.model.objects import GroupKind
 
 # Where several propose a verdict for one object, the first decides.
@@ -53,8 +54,8 @@ def checks_for(kind: GroupKind) -> tuple[tuple[int, Check], ...]:
 
 
 def evidence_kinds(judged: Collection[GroupKind] | None = None) -> set[GroupKind]:
-    """The further kinds that checks and explainers read, for objects of these kinds or of any."""
-    readers: tuple[Check | Explainer, ...] = (*CHECKS, *EXPLAINERS)
+    """The further kinds that diagnosis reads, for objects of these kinds or of any."""
+    readers: tuple[Check | Explainer | Risk, ...] = (*CHECKS, *EXPLAINERS, *RISKS)
     return {
         kind
         for reader in readers

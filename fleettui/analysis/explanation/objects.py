@@ -38,10 +38,11 @@ def explain(fleet: Fleet, record: Record, fetched: FetchedEvents, now: float) ->
     cluster = fleet.clusters[record.cluster]
     cause = None if record.was(*PASSING) else fleet.cause_of(record)
     chain = Chain.of(fleet, record, cause)
-    cause = _as_reported(cluster, record) or cause
+    cause = None if record.was(*PASSING) else _as_reported(cluster, record) or cause
     tree, rules = chain_entries(fleet, cluster, chain), list(_rules(record))
     sections = [
         Section("", [*_headline(fleet, cluster, record, now), *_cause(record, cause)]),
+        Section("At risk", list(_risks(cluster, record, cause))),
         Section("Chain", tree if len(tree) > 1 else []),
         Section("Evidence", list(_evidence(FleetView.untracked(fleet, now).of(cluster), cause))),
         Section("Rules" if len(rules) > 1 else "Deciding rule", rules),
@@ -91,6 +92,15 @@ def _cause(record: Record, cause: Cause | None) -> Iterator[Entry]:
         yield Entry("" if record.was(*PASSING) else "Cause:", detail=text, alarming=alarming)
     if cause and record.was(*FAILING):
         yield Entry("Next:", detail=cause.next_step or next_step(cause.reason))
+
+
+def _risks(cluster: Cluster, record: Record, cause: Cause | None) -> Iterator[Entry]:
+    for problem in cluster.diagnosis.risks_to(record.key):
+        if cause is None or cause.reason != problem.reason:
+            where = "" if problem.culprit == record.key else f"{problem.title}: "
+            yield Entry(f"{problem.reason}:", detail=where + problem.summary, alarming=True)
+            yield from (Entry(source, detail=text) for source, text in problem.evidence)
+            yield Entry("Next:", detail=problem.next_step)
 
 
 def _evidence(view: ClusterView, cause: Cause | None) -> Iterator[Entry]:

@@ -51,7 +51,7 @@ def find(view: ClusterView, record: Record) -> Finding | None:
         cause_since=since,
         subject=(shared or cause).culprit or _subject(view, chain),
         shared_cause=shared,
-        top=_top(view, record),
+        top=top_of(view, record),
         status=verdict.status,
         by_team_rule=not fails_base_check(chain[-1]),
         stale=record.stale_since is not None,
@@ -90,10 +90,11 @@ def _subject(view: ClusterView, chain: list[Record]) -> ObjectKey:
     if chain[-1].group_kind == kinds.NODE:
         return chain[-1].key
     running = [r for r in chain if r.group_kind == kinds.POD or r.group_kind in kinds.WORKLOADS]
-    return _top(view, running[-1] if running else chain[-1])
+    return top_of(view, running[-1] if running else chain[-1])
 
 
-def _top(view: ClusterView, record: Record) -> ObjectKey:
+def top_of(view: ClusterView, record: Record) -> ObjectKey:
+    """An object's workload or other top-level owner, or else itself."""
     owner = record.owner
     if record.group_kind == kinds.POD and owner and owner.kind != kinds.NODE:
         # Through a memo, so that a change to a workload's counts does not reach all its pods.

@@ -14,10 +14,6 @@ from fleettui.store.records import Record
 _FIXED_IMPACTS: dict[str, Impact] = {
     Reason.RULE_FAILED: Impact.UNKNOWN,
     Reason.RULE_VIOLATED: Impact.IMPAIRED,
-    Reason.SERVICE_PORT_MISMATCH: Impact.AT_RISK,
-    Reason.SERVICE_PROTOCOL_MISMATCH: Impact.AT_RISK,
-    Reason.SERVICE_ADDRESS_WRONG: Impact.AT_RISK,
-    Reason.SERVICE_QUOTA_FULL: Impact.AT_RISK,
     Reason.AUTOSCALER_FAILING: Impact.AT_RISK,
     Reason.DISRUPTION_BUDGET_UNMET: Impact.AT_RISK,
     Reason.NODE_CHECK_INVALID: Impact.AT_RISK,
