@@ -35,7 +35,7 @@ class Scope(Struct, frozen=True):
         return in_namespace and (not self.labels or self.labels.matches(labels_of(obj)))
 
     def covers(self, kind: GroupKind, cluster_labels: Mapping[str, str]) -> bool:
-        return self.kind.group_kind == kind and self.clusters.matches(cluster_labels)
+        return self.kind.names(kind) and self.clusters.matches(cluster_labels)
 
 
 class CelCheck(Struct, frozen=True):
@@ -114,6 +114,9 @@ class Validation(Rule):
             raise RuleError("healthy must be true or false")
         if not isinstance(returned.message, str | None):
             raise RuleError("message must be a string")
+        if self.profile:
+            # Sveltos reads nothing but `healthy` and `message`.
+            returned = returned._replace(status=None, since=None, open_ended=False, reason=None)
         if returned.status is None:
             if returned.healthy:
                 # Scripts often set one message, meant for the failure, so it is dropped.

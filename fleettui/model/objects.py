@@ -41,6 +41,10 @@ class GroupVersionKind(NamedTuple):
     def group_kind(self) -> GroupKind:
         return _group_kind(self.group, self.kind)
 
+    def names(self, kind: GroupKind) -> bool:
+        """Whether it stands for a kind. Like client-go, it takes the name in lower case too."""
+        return self.group == kind.group and self.kind in (kind.kind, kind.kind.lower())
+
 
 class ObjectKey(NamedTuple):
     """The address of an object in the fleet."""

@@ -22,6 +22,7 @@ class DeployerTerms(Struct, frozen=True, kw_only=True):
     failed: tuple[str, ...]  # the states in which it has given up, or retries
     release_caveat: str  # what it cannot tell about a Helm release
     status_kinds: frozenset[GroupKind]  # where it records state and resources
+    feature_label: str = ""  # the label in which it names the part that deployed an object
 
 
 class ManagedResource(Struct, frozen=True):
@@ -71,6 +72,7 @@ class ApplicationGroup(Struct):
     annotations: Mapping[str, object] = field(default_factory=dict)
     applications: dict[ClusterIdentity, Application] = field(default_factory=dict)
     deleting: bool = False
+    paused: str = ""  # what to say, if the deployer passes no edit of the definition on
     depends_on: Sequence[str] = ()
     checks: Sequence[HealthCheck] = ()
     refused_checks: dict[str, str] = field(default_factory=dict)  # why, by rule name

@@ -173,12 +173,12 @@ async def test_healthy_objects_do_not_pass_before_sveltos_has_finished(healthy, 
     ],
 )
 async def test_a_profiles_own_checks(healthy, fields, code, text):
-    healthy.record(shop(validateHealths=[check("own", **fields)]).profile())
+    healthy.record(shop(validateHealths=[check("own", "Resources", **fields)]).profile())
     assert_ends(await healthy.gate("shop"), code, text)
 
 
 async def test_advice_does_not_mask_a_profiles_own_check(healthy):
-    own = check("own", evaluateCEL=[{"name": "two", "rule": TWO_REPLICAS}])
+    own = check("own", "Resources", evaluateCEL=[{"name": "two", "rule": TWO_REPLICAS}])
     healthy.record(shop(validateHealths=[own]).profile(), validation("strict", TWO_REPLICAS))
     assert_ends(await healthy.gate(exclude=("strict",)), 1, "ClusterProfile/shop/own")
 

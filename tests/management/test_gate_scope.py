@@ -41,7 +41,7 @@ async def test_what_only_another_profile_needs_does_not_block(world):
     world.edge.fail("secrets", 403)
     key, checks = (
         listed(resource("v1", "Secret", "key", "shop")),
-        [check("new", kind="StatefulSet", version="v2")],
+        [check("new", "Resources", kind="StatefulSet", version="v2")],
     )
     world.record(*provisioned(CHART, Rollout("keys", "edge", (), [key], validateHealths=checks)))
     assert_ends(await world.gate("shop"), 0)
@@ -50,7 +50,7 @@ async def test_what_only_another_profile_needs_does_not_block(world):
 
 
 async def test_narrowing_does_not_excuse_a_check_that_it_leaves_whole(healthy):
-    wanted = check("db", kind="StatefulSet", namespace="shop")
+    wanted = check("db", "Resources", kind="StatefulSet", namespace="shop")
     healthy.record(shop(validateHealths=[wanted]).profile())
     assert_ends(await healthy.gate("shop", namespaces=("shop",)), 1, "no StatefulSet matches")
     assert_ends(await healthy.gate("shop", kinds=("sts", "cm")), 1, "no StatefulSet matches")

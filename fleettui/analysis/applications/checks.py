@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fleettui.analysis.view import ClusterView
 from fleettui.model.health_checks import HealthCheck
-from fleettui.model.objects import text_at
+from fleettui.model.objects import GroupKind, text_at
 from fleettui.model.text import counted
 from fleettui.model.verdict import PASSING, RANK, Status
 from fleettui.store import indexes
@@ -26,8 +26,15 @@ def _skipped(check: HealthCheck, why: str) -> CheckState:
     return CheckState(check.name, None, f"not evaluated: {why}")
 
 
+def _served_kind(view: ClusterView, check: HealthCheck) -> GroupKind:
+    """The check's kind, as the cluster spells it."""
+    written = check.kind
+    watched = (key.kind.group_kind for key in view.coverage.watches)
+    return next(filter(written.names, watched), written.group_kind)
+
+
 def _unseen(view: ClusterView, check: HealthCheck) -> CheckState | None:
-    kind, coverage = check.kind.group_kind, view.coverage
+    kind, coverage = _served_kind(view, check), view.coverage
     watches = [watch for key, watch in coverage.watches.items() if key.kind.group_kind == kind]
     undiscovered = kind.group in coverage.undiscovered_groups
     unlisted = any(each.problem or each.awaited for each in watches) if watches else undiscovered
@@ -37,7 +44,7 @@ def _unseen(view: ClusterView, check: HealthCheck) -> CheckState | None:
 
 
 def _judged(view: ClusterView, check: HealthCheck) -> CheckState:
-    kind, rule = check.kind.group_kind, check.rule_name
+    kind, rule = _served_kind(view, check), check.rule_name
     results = [
         (record, result)
         for record in view.indexed(indexes.by_application_check(rule))

@@ -118,6 +118,7 @@ def vanished(fleet: FleetView, app: Application, records: Sequence[Record]) -> d
     if not app.done or view is None:
         return {}
     tracked = {record.tracking_id for record in records} if app.releases else set()
+    tracked |= _rendered_releases(app, records) if app.releases else set()
     gone = {
         f"{namespace}/{name}": f"no object of Helm release {namespace}/{name} is found"
         for namespace, name in sorted(app.releases)
@@ -125,3 +126,25 @@ def vanished(fleet: FleetView, app: Application, records: Sequence[Record]) -> d
         and view.provenance.takes_all_in(namespace)
     }
     return gone if gone or records or fleet.narrowed else {"": f"no object of {app.name} is found"}
+
+
+def _rendered_releases(app: Application, records: Sequence[Record]) -> set[TrackingId]:
+    """The releases with an object that the deployer rendered and applied itself.
+
+    Sveltos does so in pull mode. Such an object has the deployer's marks, which name no release.
+    """
+    listed = {each.name: each.feature for each in app.resources}
+    found = set()
+    for record in records:
+        if record.tracking_id is None or record.tracking_id.kind == HELM:
+            continue
+        name = record.group_kind, record.namespace, record.name
+        feature = record.labels.get(app.terms.feature_label) or listed.get(name)
+        # What no other feature lists is the chart's. A ReplicaSet only has its owner's marks.
+        if feature == HELM or not (feature or record.owner or app.caveats):
+            instance = record.labels.get("app.kubernetes.io/instance")
+            named = [release for release in app.releases if release[1] == instance]
+            beside = [r for r in named or app.releases if r[0] == record.namespace]
+            only = app.releases if len(app.releases) == 1 else ()
+            found |= {TrackingId(HELM, r[1], r[0]) for r in beside or named or only}
+    return found

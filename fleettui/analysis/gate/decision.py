@@ -133,7 +133,9 @@ def _of_group(
 ) -> list[Record]:
     if any(app.releases for app in group.applications.values()):
         decision.notes.append(group.terms.release_caveat)
-    if not group.applications:
+    if group.paused and not group.applications:
+        decision.holding.append(f"{group.name} is {group.paused}")
+    elif not group.applications:
         decision.blind.append(f"nothing matched: {group.name} matches no cluster")
     records: dict[Record, None] = {}
     for app in group.applications.values():

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from fleettui.integrations.sveltos.kinds import GROUP
+from fleettui.integrations.sveltos.kinds import GROUP, TERMS
 from fleettui.model.objects import GroupVersionKind, Object, mappings_at
 from fleettui.model.selectors import Selector
 from fleettui.model.text import counted
@@ -138,7 +138,7 @@ def _features(
                 yield entry.feature, record.kind.version
                 break
             if each_up.tracking_id:
-                reason = each_up.labels.get("projectsveltos.io/reason", "Resources")
+                reason = each_up.labels.get(TERMS.feature_label, "Resources")
                 yield "Helm" if each_up.tracking_id.kind == HELM else reason, record.kind.version
                 break
 

@@ -22,6 +22,7 @@ TERMS = DeployerTerms(
         "Sveltos does not list a Helm release's objects, so a deleted one can go unnoticed"
     ),
     status_kinds=frozenset({CLUSTER_SUMMARY, CLUSTER_CONFIGURATION}),
+    feature_label="projectsveltos.io/reason",
 )
 
 

@@ -8,7 +8,12 @@ from fleettui.integrations.sveltos import kinds
 from fleettui.integrations.sveltos.health_checks import health_checks
 from fleettui.integrations.sveltos.kinds import PROVISIONED, TERMS, profile_name
 from fleettui.integrations.sveltos.spec_hash import SpecHash, features_of, is_outdated, spec_hash
-from fleettui.integrations.sveltos.summaries import Summary, read_configuration, read_summary
+from fleettui.integrations.sveltos.summaries import (
+    Summary,
+    pause_of,
+    read_configuration,
+    read_summary,
+)
 from fleettui.model.clusters import ClusterIdentity
 from fleettui.model.objects import GroupKind, Object, ObjectKey, mappings_at, text_at, value_at
 from fleettui.store.applications import Application, ApplicationGroup
@@ -75,6 +80,9 @@ class ProfileReader:
                 app.state = _UNKNOWN
         for profile in profiles.values():
             _note_dependencies(profile, profiles)
+        # Afterwards, as Sveltos holds no dependent back for a prerequisite's pause.
+        for profile in profiles.values():
+            _note_pause(profile)
         return dict(sorted(profiles.items()))
 
 
@@ -108,7 +116,7 @@ def _application(profile: ApplicationGroup, member: ClusterIdentity) -> Applicat
 def _read_profile(record: Record) -> ApplicationGroup:
     obj, name = record.open(), profile_name(record.kind.kind, record.name, record.namespace)
     profile = _profile(record.cluster, name, _mapping(obj, "spec"), obj)
-    profile.deleting = record.deleting
+    profile.deleting, profile.paused = record.deleting, pause_of(obj.get("status"))
     for reference in mappings_at(obj, "status", "matchingClusters"):
         _application(profile, _referred_to(reference))
     for failure in mappings_at(obj, "status", "failedClusters"):
@@ -173,6 +181,14 @@ def _note_dependencies(profile: ApplicationGroup, profiles: Mapping[str, Applica
             application.waits_on = [name for name in needed if not provisioned(name, member)]
             if application.waits_on and application.state == _PENDING:
                 application.state = "Waiting"
+
+
+def _note_pause(profile: ApplicationGroup) -> None:
+    """A paused profile passes no edit on, while its ClusterSummaries go on saying Provisioned."""
+    for app in profile.applications.values() if profile.paused else ():
+        app.failures = tuple(dict.fromkeys((*app.failures, profile.paused)))
+        if app.state == PROVISIONED:
+            app.state = "Paused"
 
 
 def _caveats(app: Application) -> list[str]:

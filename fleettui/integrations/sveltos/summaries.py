@@ -54,8 +54,7 @@ def read_summary(record: Record) -> Summary:
     releases, charts = mappings_at(status, "helmReleaseSummaries"), mappings_at(copy, "helmCharts")
     messages = [text_at(each, "failureMessage") for each in (status, *features, *releases)]
     messages += [text_at(release, "conflictMessage") for release in releases]
-    if paused := value_at(status, "reconciliationSuspended") is True:
-        messages.append(f"paused: {text_at(status, 'suspensionReason')}".rstrip(": "))
+    messages.append(paused := pause_of(status))
     awaited = text_at(status, "dependencies").lower()
     lost = _releases(each for each in releases if each.get("status") == "Conflict")
     # Sveltos also says that it is Managing a release which it has uninstalled.
@@ -71,13 +70,19 @@ def read_summary(record: Record) -> Summary:
         spec_hash(profile, copy),
         tuple(dict.fromkeys(filter(None, messages))),
         faulty=bool(messages[0] or lost),
-        paused=paused,
+        paused=bool(paused),
         waiting=bool(value_at(copy, "dependsOn")) and awaited not in _NOT_WAITING,
         releases=_releases(each for each in releases if each.get("status") == "Managing"),
         wanted=_releases(charts) - lost - removed,
         disowned=lost | removed,
         kinds=frozenset(_deployed_kinds(status)),
     )
+
+
+def pause_of(status: object) -> str:
+    """Says so if the status of a profile or a summary has it paused."""
+    paused = value_at(status, "reconciliationSuspended") is True
+    return f"paused: {text_at(status, 'suspensionReason')}".rstrip(": ") if paused else ""
 
 
 def _releases(entries: Iterable[Object]) -> frozenset[Release]:
