@@ -112,6 +112,7 @@ class ClusterView(Relations):
         self.name = cluster.name
         self.from_files = cluster.info.from_files
         self.from_report = cluster.info.from_report
+        self.typos = cluster.info.typos
         self._cluster = cluster
         self._tracker = fleet.tracker
 

@@ -80,7 +80,8 @@ def assemble(
         source: Source
         integrations, clock = all_integrations(), time.time
         if kubeconfig is None:
-            source = FileSource(config.files, settings, dated=config.now == SAVED)
+            known = library.rules.named_kinds
+            source = FileSource(config.files, settings, dated=config.now == SAVED, known=known)
             clock = _fixed_clock(parse_now(config.now, source.saved_at)) if config.now else clock
         elif config.from_reports:
             from fleettui.sources.reports.source import ReportSource

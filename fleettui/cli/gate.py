@@ -66,7 +66,7 @@ async def wait_at_gate(
     """Runs the gate, prints how it ended, and returns the exit code."""
     from fleettui.analysis.gate.waiting import Outcome
     from fleettui.monitor.gate import run_gate
-    from fleettui.monitor.idle_rules import idle_rules
+    from fleettui.monitor.idle_rules import mistaken_rules
     from fleettui.outputs.gate import gate_text
 
     outcome, words, decision = await run_gate(monitor, request, timeout, stable_for, warn)
@@ -75,8 +75,9 @@ async def wait_at_gate(
     for cluster in monitor.fleet.clusters.values():
         for note in cluster.notes.values():
             warn(f"{cluster.name}: {note}")
-    idle = idle_rules(monitor.library.rules.validations, monitor.fleet)
-    unused = [f"rule {n} checks nothing: {why}" for n, why in idle.items() if n in decision.rules]
+    advisory = {rule.name for rule in monitor.library.rules.validations} - decision.rules
+    idle = mistaken_rules(monitor)
+    unused = [f"rule {n} checks nothing: {why}" for n, why in idle.items() if n not in advisory]
     emit(gate_text(words, decision, unused))
     codes = {Outcome.PASSED: 0, Outcome.FAILED: EXIT_FAILED, Outcome.CANNOT_TELL: EXIT_CANNOT_TELL}
     return codes[outcome]

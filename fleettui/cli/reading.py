@@ -8,9 +8,9 @@ from collections.abc import AsyncIterator
 from fleettui.analysis.visibility import describe_connection
 from fleettui.cli.output import EXIT_BAD_INPUT, EXIT_CANNOT_TELL, warn
 from fleettui.model.clusters import ConnectionState
-from fleettui.monitor.idle_rules import idle_rules
+from fleettui.monitor.idle_rules import mistaken_rules
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.scope import require_known_kinds
+from fleettui.monitor.scope import require_known_kinds, unmatched_scope
 
 _PROGRESS_SECONDS = 5.0
 _LAST_ANALYSIS_SECONDS = 10.0
@@ -39,9 +39,11 @@ async def read_once(monitor: Monitor, timeout: float) -> AsyncIterator[None]:
 
 
 def warn_of_empty_namespaces(monitor: Monitor) -> None:
-    if asked := set(monitor.settings.scope.namespaces):
-        for name in sorted(asked - {record.namespace for record in monitor.fleet.judged()}):
-            warn(f"-n {name}: nothing there has a verdict: is the name right?")
+    """Names each option of the scope that matches nothing."""
+    for line in unmatched_scope(monitor):
+        warn(line)
+    if (labels := monitor.settings.scope.labels) and not any(monitor.fleet.judged()):
+        warn(f"-l {labels}: nothing with these labels has a verdict: are they right?")
 
 
 def warn_of_gaps(monitor: Monitor) -> int:
@@ -49,9 +51,11 @@ def warn_of_gaps(monitor: Monitor) -> int:
     fleet, code = monitor.fleet, 0
     for line in (*fleet.notices, *(error.text for error in fleet.rule_errors)):
         warn(line)
-    for name, reason in idle_rules(monitor.library.rules.validations, fleet).items():
+    for name, reason in mistaken_rules(monitor).items():
         warn(f"rule {name} checks nothing: {reason}")
     for cluster in fleet.clusters.values():
+        for typo in cluster.info.typos:
+            warn(typo)
         for note in cluster.notes.values():
             warn(f"{cluster.name}: {note}")
         if cluster.coverage.loading:

@@ -51,6 +51,7 @@ def evaluate(
     from fleettui.cli.config import load_config
     from fleettui.documents.files import STDIN
     from fleettui.documents.objects import read_objects
+    from fleettui.documents.typos import TypoFinder
     from fleettui.model.errors import InputError
     from fleettui.model.objects import GroupVersionKind
     from fleettui.outputs.rules import format_verdicts
@@ -65,7 +66,12 @@ def evaluate(
     own = config.clusters[files.NAME].labels if files.NAME in config.clusters else {}
     cluster_labels = {**own, **dict(label.split("=", 1) for label in labels)}
     ruleset = load_rules(config).rules
-    objects = [document.value for document in read_objects(paths or [STDIN])]
+    finder, objects = TypoFinder(ruleset.named_kinds), []
+    for document in read_objects(paths or [STDIN]):
+        finder.see(document)
+        objects.append(document.value)
+    for typo in finder.typos():
+        warn(typo)
     if not objects:
         warn("the input holds no objects")
     saved_at = max(filter(None, map(newest_time, objects)), default=None) if now else None

@@ -99,10 +99,7 @@ class RuleSet:
         self._origins_by_exact_kind: dict[GroupKind, set[str]] = {}
         for rule in self._scripts:
             if rule.pattern.exact:
-                group, _, kind = rule.pattern.key.rpartition("/")
-                self._origins_by_exact_kind.setdefault(GroupKind(group, kind), set()).add(
-                    rule.origin
-                )
+                self._origins_by_exact_kind.setdefault(rule.pattern.kind, set()).add(rule.origin)
         self._base_checks: dict[GroupKind, ScriptRule | None] = {}
 
     def base_check(self, kind: GroupKind) -> ScriptRule | None:
@@ -126,6 +123,11 @@ class RuleSet:
             self.base_check(kind),
             tuple(rule for rule in covering if not rule.profile or rule.profile in profiles),
         )
+
+    @property
+    def named_kinds(self) -> set[GroupKind]:
+        """The kinds that some script or global rule names in full."""
+        return {*self._origins_by_exact_kind, *(r.scope.kind.group_kind for r in self.validations)}
 
     @property
     def switched_off(self) -> list[Rule]:

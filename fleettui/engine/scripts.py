@@ -32,6 +32,12 @@ class KindPattern(Struct, frozen=True):
         return not ("*" in self.key or "?" in self.key or "[" in self.key)
 
     @property
+    def kind(self) -> GroupKind:
+        """The one kind that an exact pattern names."""
+        group, _, kind = self.key.rpartition("/")
+        return GroupKind(group, kind)
+
+    @property
     def catches_all(self) -> bool:
         return not self.key.strip("*/")
 

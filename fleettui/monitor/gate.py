@@ -13,7 +13,7 @@ from fleettui.analysis.gate.waiting import FIRST_LIST_SECONDS, GateWait, Outcome
 from fleettui.model.errors import InputError
 from fleettui.model.times import format_age
 from fleettui.monitor.monitor import Monitor
-from fleettui.monitor.scope import require_known_kinds
+from fleettui.monitor.scope import require_known_kinds, unmatched_scope
 from fleettui.store.fleet import Fleet
 
 _LOOK_SECONDS = 0.1
@@ -37,6 +37,8 @@ async def run_gate(
     tell: Callable[[str], None],
 ) -> GateResult:
     """Waits until the request is met or the time is up. `tell` gets lines on the progress."""
+    if typos := [typo for each in monitor.fleet.clusters.values() for typo in each.info.typos]:
+        raise InputError(*typos)
     wait = GateWait(timeout, stable_for, can_change=monitor.source.kubeconfig is not None)
     started = time.monotonic()
     async with monitor.running():
@@ -83,6 +85,10 @@ def _look(monitor: Monitor, request: GateRequest) -> Decision:
         decision.loading.append("analysing what has just been listed")
     if not decision.loading and library.argocd_cm_failed:
         decision.blind.append("the scripts in argocd-cm do not load")
+    # While an application is still being deployed, its namespace may rightly be empty.
+    deploying = decision.holding and (request.profile or not decision.matched)
+    if not (decision.loading or decision.blind or deploying):
+        decision.blind += [f"nothing matched: {line}" for line in unmatched_scope(monitor)]
     return decision
 
 

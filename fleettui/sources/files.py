@@ -2,17 +2,18 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
 
 from fleettui.analysis.diagnosis.containers import Container
 from fleettui.documents.objects import read_objects
+from fleettui.documents.typos import TypoFinder
 from fleettui.model.bodies import trimmed
 from fleettui.model.clusters import ClusterIdentity
 from fleettui.model.errors import InputError
-from fleettui.model.objects import GroupVersionKind, name_of, text_at
+from fleettui.model.objects import GroupKind, GroupVersionKind, name_of, text_at
 from fleettui.model.text import counted
 from fleettui.sources.base import FleetSink, SavedObject, Source
 from fleettui.sources.coverage import CoverageTracker
@@ -30,14 +31,23 @@ NAME = "files"
 class FileSource(Source):
     """Reads the files once, when it is made."""
 
-    def __init__(self, paths: Sequence[Path], settings: Settings, *, dated: bool = False) -> None:
-        """With `dated`, it also finds out when the files were saved."""
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        settings: Settings,
+        *,
+        dated: bool = False,
+        known: Iterable[GroupKind] = (),
+    ) -> None:
+        """With `dated`, it also finds out when the files were saved. `known` kinds have rules."""
         self.saved_at: float | None = None
         self._place = ", ".join(map(str, paths))
         self._folders = [path for path in paths if path.is_dir()]
         self._labels = settings.of(NAME).labels
         self._objects: list[SavedObject] = []
+        finder = TypoFinder(known)
         for count, document in enumerate(read_objects(paths), 1):
+            finder.see(document)
             kind = GroupVersionKind.of(document.value)
             try:
                 obj, text = trimmed(msgspec.json.encode(document.value), kind)
@@ -48,6 +58,7 @@ class FileSource(Source):
             self._objects.append(SavedObject(kind, (namespace, name), text))
             if dated and (newest := newest_time(document.value)):
                 self.saved_at = max(newest, self.saved_at or newest)
+        self._typos = finder.typos()
         if not self._objects:
             raise InputError(f"{self._place}: no Kubernetes objects found")
 
@@ -61,7 +72,12 @@ class FileSource(Source):
         return []
 
     def start(self, fleet: Fleet, sink: FleetSink) -> None:
-        info = ClusterInfo(ClusterIdentity.of_context(NAME), labels=self._labels, from_files=True)
+        info = ClusterInfo(
+            ClusterIdentity.of_context(NAME),
+            labels=self._labels,
+            from_files=True,
+            typos=self._typos,
+        )
         sink.set_membership(Membership(clusters={NAME: info}))
         cluster, objects, self._objects = sink.cluster(NAME), self._objects, []
         cluster.set_server(self._place)

@@ -49,6 +49,7 @@ class ClusterInfo(Struct, frozen=True):
     labels: Mapping[str, str] = {}
     from_files: bool = False  # then the passing of time tells nothing
     from_report: bool = False  # then there are verdicts, but no objects
+    typos: Sequence[str] = ()  # the objects in its files that no API server would take
 
 
 class Diagnosis:

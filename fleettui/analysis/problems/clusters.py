@@ -112,6 +112,7 @@ def _of_report(view: ClusterView) -> Iterator[NotChecked]:
 
 def _of_files(view: ClusterView) -> Iterator[NotChecked]:
     """Kinds that are absent from the files. They were not saved, which proves nothing missing."""
+    yield from (NotChecked("misspelt-objects", typo) for typo in view.typos)
     saved = {kind for kind, _ in view.coverage.complete}
     saved |= {kinds.EVENT for kind in saved if kind.kind == kinds.EVENT.kind}
     wanted = evidence_kinds(saved) | ({kinds.ENDPOINT_SLICE} if kinds.SERVICE in saved else set())

@@ -43,11 +43,11 @@ spec:
                   group:
                     description: The API group, such as apps. Empty or absent for the core group.
                     type: string
-                    pattern: ^[^/]*$
+                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                   version:
                     description: The API version in which the rule sees objects, such as v1.
                     type: string
-                    pattern: ^[^/]*$
+                    pattern: ^([a-z]([-a-z0-9]*[a-z0-9])?)?$
                   kind:
                     description: Spelled as in a manifest, such as Deployment.
                     type: string
@@ -92,6 +92,7 @@ spec:
               namespace:
                 description: Checks only this namespace. Empty or absent for every namespace.
                 type: string
+                pattern: ^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$
               evaluationInterval:
                 description: >-
                   How often the rule runs again on an object that has not changed, such as 90s or

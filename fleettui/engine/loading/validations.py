@@ -11,9 +11,11 @@ from fleettui.engine.limits import CompileError
 from fleettui.engine.loading.compiler import compile_error_at, compile_field
 from fleettui.engine.lua.sandbox import Sandbox
 from fleettui.engine.validations import CelCheck, Scope, Validation
+from fleettui.model.api_names import GROUP_NAME, VERSION_NAME
 from fleettui.model.errors import did_you_mean
 from fleettui.model.health_checks import HealthCheck
 from fleettui.model.objects import GroupVersionKind, text_at
+from fleettui.model.reports import NAMESPACE_NAME
 from fleettui.model.selectors import Operator, Requirement, Selector
 
 API_VERSION = "fleettui.io/v1alpha1"
@@ -55,7 +57,7 @@ def read_validation(
     scope = Scope(
         kind=_kind(spec["resourceSelector"]),
         clusters=read_selector(spec["clusterSelector"]),
-        namespace=spec["namespace"].text(),
+        namespace=_namespace(spec["namespace"]),
     )
     interval = spec["evaluationInterval"].duration(DEFAULT_INTERVAL)
     if interval < MIN_INTERVAL:
@@ -120,9 +122,27 @@ def _kind(selector: Field) -> GroupVersionKind:
     for part, text in (("group", group), ("version", version)):
         if "/" in text:
             raise selector[part].error("give group and version apart: {group: apps, version: v1}")
+    if not GROUP_NAME.fullmatch(group):
+        raise selector["group"].error(
+            f"{group!r} is not an API group{_case_hint(group, GROUP_NAME)}"
+        )
+    if not VERSION_NAME.fullmatch(version):
+        raise selector["version"].error(f"{version!r} is not an API version, such as v1")
     if not re.fullmatch(r"[A-Z][-A-Za-z0-9]*", kind):
         raise selector["kind"].error("must be spelled as in a manifest, such as Deployment")
     return GroupVersionKind("" if group == "core" else group, version, kind)
+
+
+def _namespace(field: Field) -> str:
+    if (name := field.text()) and not NAMESPACE_NAME.fullmatch(name):
+        hint = _case_hint(name, NAMESPACE_NAME) or ": name one in full, or leave it out for all"
+        raise field.error(f"{name!r} is not a namespace's name{hint}")
+    return name
+
+
+def _case_hint(text: str, syntax: re.Pattern[str]) -> str:
+    tidy = text.strip().lower()
+    return f" (did you mean {tidy}?)" if tidy and syntax.fullmatch(tidy) else ""
 
 
 def read_selector(selector: Field) -> Selector:
