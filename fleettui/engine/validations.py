@@ -110,13 +110,13 @@ class Validation(Rule):
         if returned.lua_type != "table":
             found = "nothing" if returned.lua_type == "nil" else f"a {returned.lua_type}"
             raise RuleError(f"the script returned {found}, not a table such as {{healthy = true}}")
+        if self.profile:
+            # The deployer reads nothing but `healthy` and `message`.
+            returned = returned._replace(status=None, since=None, open_ended=False, reason=None)
         if not isinstance(returned.healthy, bool | None):
             raise RuleError("healthy must be true or false")
         if not isinstance(returned.message, str | None):
             raise RuleError("message must be a string")
-        if self.profile:
-            # Sveltos reads nothing but `healthy` and `message`.
-            returned = returned._replace(status=None, since=None, open_ended=False, reason=None)
         if returned.status is None:
             if returned.healthy:
                 # Scripts often set one message, meant for the failure, so it is dropped.

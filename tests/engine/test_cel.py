@@ -256,3 +256,14 @@ def test_only_what_is_read_has_to_be_json():
     assert Expression("resource.a == 1").evaluate({"resource": resource})
     with pytest.raises(RuleError, match="not JSON"):
         Expression("resource.b == 1").evaluate({"resource": resource})
+
+
+def test_field_names_in_backticks():
+    labels = "resource.metadata.labels"
+    rule = f"{labels}.`a/b` == 'c' && has({labels}.`a/b`) && !has({labels}.`in`) && '`a`' != 'a'"
+    assert Expression(f"{rule} && resource.`spec`.replicas == 2").evaluate({"resource": RESOURCE})
+    with pytest.raises(MissingField, match=r"labels\.`a\.io/x-y`"):
+        Expression(f"{labels}.`a.io/x-y` == ''").evaluate({"resource": RESOURCE})
+    for misplaced in ("`resource`.a", "resource.`size`()", "resource.a`b`"):
+        with pytest.raises(CompileError, match="only a field's name may be in backticks"):
+            Expression(misplaced)

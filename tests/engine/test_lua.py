@@ -145,7 +145,7 @@ def test_only_validations_have_metrics_and_call_evaluate():
     assert shown("metrics") == "nil"
 
 
-@pytest.mark.parametrize("name", ["sprig", "runes", "io", "debug", "python"])
+@pytest.mark.parametrize("name", ["lfs", "io", "debug", "python"])
 def test_other_modules_are_refused(name):
     with pytest.raises(CompileError, match=f"module '{name}' is not supported") as refusal:
         run(f"\nlocal m = require('{name}')")

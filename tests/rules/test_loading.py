@@ -53,7 +53,7 @@ MISTAKES = {
         "did you mean In?",
     ),
     "lua": ("  script: |\n    local a = 1\n    a = = 2\n", 8, "does not compile"),
-    "module": ("  script: |\n    local a\n    require('sprig')\n", 8, "'sprig' is not supported"),
+    "module": ("  script: |\n    local a\n    require('lfs')\n", 8, "'lfs' is not supported"),
     "cel": ("  evaluateCEL:\n  - name: a\n    rule: resource.a = 1\n", 8, "unexpected '='"),
     "many expressions": ("  evaluateCEL: [" + "{name: a, rule: a}," * 101 + "]\n", 6, "than 100"),
     "long expressions": (

@@ -131,7 +131,7 @@ def vanished(fleet: FleetView, app: Application, records: Sequence[Record]) -> d
 def _rendered_releases(app: Application, records: Sequence[Record]) -> set[TrackingId]:
     """The releases with an object that the deployer rendered and applied itself.
 
-    Sveltos does so in pull mode. Such an object has the deployer's marks, which name no release.
+    That happens in pull mode. Such an object has the deployer's marks, which name no release.
     """
     listed = {each.name: each.feature for each in app.resources}
     found = set()

@@ -128,7 +128,7 @@ class _Compiler:
     def _field(self, node: Node) -> Code:
         if (quoted := self._quote(node)) in values.TYPES:
             return _constant(values.TYPES[quoted])
-        parent, name = self.compile(node.children[0]), str(_token(node, 1))
+        parent, name = self.compile(node.children[0]), syntax.field_name(_token(node, 1))
         path = self._path(node)
 
         def select(run: Evaluation) -> Any:
@@ -164,7 +164,7 @@ class _Compiler:
     def _has(self, macro: Token, arguments: Sequence[Node]) -> Code:
         if len(arguments) != 1 or (field := unwrap(arguments[0])).data != "member_dot":
             raise _compile_error("has() takes one field selection, such as has(a.b)", macro)
-        parent, name = self.compile(field.children[0]), str(_token(field, 1))
+        parent, name = self.compile(field.children[0]), syntax.field_name(_token(field, 1))
         path = self._path(field)
         return lambda run: values.has_field(parent(run), name, path)
 
@@ -191,7 +191,7 @@ class _Compiler:
         """
         node = unwrap(node)
         if node.data == "member_dot":
-            return f"{self._path(node.children[0])}.{node.children[1]}"
+            return f"{self._path(node.children[0])}.{syntax.as_written(_token(node, 1))}"
         if node.data == "member_index":
             return f"{self._path(node.children[0])}[{self._quote(node.children[1])}]"
         if node.data == "member_dot_arg" and node.children[1] == "filter":
@@ -201,7 +201,8 @@ class _Compiler:
         return self._quote(node)
 
     def _quote(self, node: Node) -> str:
-        text = " ".join(self._text[node.meta.start_pos : node.meta.end_pos].split())
+        source = syntax.as_written(self._text[node.meta.start_pos : node.meta.end_pos])
+        text = " ".join(source.split())
         return text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}..."
 
 

@@ -12,6 +12,7 @@ from fleettui.engine.limits import CompileError
 MAX_LENGTH = 10_000  # characters
 MAX_DEPTH = 64  # levels of brackets, operators, fields and calls; a chain of && or || is one
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+_MISPLACED_BACKTICKS = "syntax error: only a field's name may be in backticks, as in a.`b-c`"
 
 Node = Tree[Any]
 
@@ -23,6 +24,7 @@ _LEXEME = re.compile(
     | (?P<prefix>(?<!\w)[bB])?
       (?P<quoted> '{3}(?:\\.|[^\\])*?'{3} | "{3}(?:\\.|[^\\])*?"{3}
                 | '(?!'')(?:\\.|[^\\'\r\n])*' | "(?!"")(?:\\.|[^\\"\r\n])*" )
+    | `(?P<escaped_name>[A-Za-z0-9_./ -]+)`
     | (?P<unclosed>['"])
     | (?P<trailing_comma>,) (?=(?:\s|//[^\n]*+)*+[\]}])
     | (?P<opening>[(\[{])
@@ -36,6 +38,8 @@ _ESCAPE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _RESPELLED = {"\\?": "?", "\\`": "`"}
+# The grammar has no names in backticks, so each is parsed as a plain name of this form.
+_STAND_IN = re.compile(r" ?\b_backticks_((?:[0-9a-f]{2})+)_\b ?")
 _WORD = re.compile(r"\w{1,30}|.")
 _WRAPPERS = frozenset(
     {"expr", "conditionalor", "conditionaland", "relation", "addition", "multiplication"}
@@ -51,9 +55,23 @@ def parse(source: str) -> tuple[Node, str]:
         raise CompileError("the expression is empty")
     text = _normalise(source)
     try:
-        return CELParser().parse(text), text
+        tree = CELParser().parse(text)
     except CELParseError as error:
         raise _syntax_error(error, text) from None
+    for node in tree.iter_subtrees() if "`" in source else ():
+        for token in node.children:
+            if isinstance(token, Token) and _STAND_IN.search(token) and node.data != "member_dot":
+                raise CompileError(_MISPLACED_BACKTICKS, token.line or 1)
+    return tree, text
+
+
+def as_written(text: str) -> str:
+    """A part of the parsed text, with its names in backticks again."""
+    return _STAND_IN.sub(lambda name: f"`{bytes.fromhex(name[1]).decode('latin-1')}`", text)
+
+
+def field_name(token: Token) -> str:
+    return as_written(str(token)).strip("`")
 
 
 def unwrap(node: Node) -> Node:
@@ -82,7 +100,7 @@ def _normalise(source: str) -> str:
     """Refuse what the lexer cannot take, and respell what it would misread.
 
     It takes exponential time over an unclosed string, lets unknown escapes pass, reads escapes in
-    raw strings, and knows no trailing commas.
+    raw strings, and knows no trailing commas or backticks.
     """
     depth = 0
 
@@ -94,6 +112,8 @@ def _normalise(source: str) -> str:
             raise CompileError(TOO_DEEP, line)
         if lexeme["unclosed"]:
             raise CompileError("syntax error: a string is not closed", line)
+        if name := lexeme["escaped_name"]:
+            return f" _backticks_{name.encode().hex()}_ "
         if lexeme["raw"]:
             return lexeme["raw_prefix"] + lexeme["raw"].replace("\\", "\\\\")
         if lexeme["quoted"]:
@@ -122,6 +142,9 @@ def _syntax_error(error: CELParseError, text: str) -> CompileError:
         # Only lark's private lexer state has it, so pyproject.toml pins lark's minor version.
         line = cause.state.lexer.state.line_ctr.line
         return CompileError(f"syntax error: unexpected '{token}'", line)
-    word = _WORD.match(text, getattr(cause, "pos_in_stream", 0))
+    position = getattr(cause, "pos_in_stream", 0)
+    if _STAND_IN.match(text, position):
+        return CompileError(_MISPLACED_BACKTICKS, error.line or 1)
+    word = _WORD.match(text, position)
     problem = f"syntax error: unexpected {word[0]!r}" if word else "syntax error"
     return CompileError(problem, error.line or 1)

@@ -1,4 +1,4 @@
-"""The conversions that scripts get from Python: base64, JSON, YAML and letter case.
+"""The conversions that scripts get from Python: base64, JSON, YAML, letter case, sprig and runes.
 
 Each is bounded, as no limit can interrupt it.
 """
@@ -16,6 +16,7 @@ from fleettui.engine.limits import LimitError
 from fleettui.model.errors import InputError
 
 MAX_BYTES = 2 * 2**20
+MAX_ARGUMENT_BYTES = 128 * 2**10
 MAX_VALUES = 100_000
 MAX_YAML_BYTES = 128 * 2**10
 MAX_YAML_VALUES = 20_000
@@ -80,6 +81,13 @@ def _to_yaml(json: bytes) -> str:
     return text[:-4] if text.endswith("\n...\n") else text
 
 
+def _call_go_function(data: bytes) -> Any:
+    # Imported late, as few scripts need it.
+    from fleettui.engine.lua.go_functions.calls import call
+
+    return call(data)
+
+
 def _case_converter(change: Callable[[str], str]) -> Callable[[bytes], str]:
     """Returns a conversion that changes case as Go does: a character never becomes several."""
 
@@ -99,6 +107,7 @@ _CONVERSIONS: dict[str, tuple[Callable[[bytes], Any], int]] = {
     "json.decode": (_from_json, MAX_BYTES),
     "json.fromYAML": (_from_yaml, MAX_YAML_BYTES),
     "json.toYAML": (_to_yaml, MAX_YAML_BYTES),
+    "sprig and runes": (_call_go_function, MAX_ARGUMENT_BYTES),
     "strings.ToLower": (_case_converter(str.lower), MAX_BYTES),
     "strings.ToUpper": (_case_converter(str.upper), MAX_BYTES),
 }

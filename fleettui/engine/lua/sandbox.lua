@@ -33,9 +33,11 @@ local function own_copy(name)
     for key, value in next, original do
       library[key] = value
     end
-    loaded[name] = library
+    loaded[name] = setmetatable(library, debug.getmetatable(original))
     if name == "string" then
       string_meta.__index = library
+    elseif name == "sprig" and rawget(shared.run.env, name) == nil then
+      shared.run.env.sprig = library -- loading the original makes it a global too
     end
   end
   return loaded[name]

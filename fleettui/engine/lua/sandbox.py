@@ -26,9 +26,11 @@ MAX_MEMORY_BYTES = 16 * 2**20  # beyond what the object itself takes
 MAX_SCRIPT_CHARACTERS = 2**20
 MAX_SEARCH_STEPS = 30_000_000  # a string search that could take more runs in Lua, not in C
 STANDARD_MODULES = ("json", "math", "os", "string", "strings", "table")
+GO_MODULES = ("runes", "sprig")  # a file of the same name in the rule tree comes first
 
 # The Lua files beside this one. Each may use those before it.
-_PARTS = "limits errors bridge base tables format patterns matcher text time helpers json strings"
+_PARTS = """limits errors bridge base tables format patterns matcher text time helpers json strings
+    sprig"""
 _SPARE_BYTES = 2**17  # of garbage before a full collection: little enough to stay in the cache
 _POSITION = re.compile(r"script:(\d+): (.*)", re.DOTALL)
 
@@ -138,6 +140,8 @@ class Sandbox:
                 name = pending.pop()
                 if name in texts or name in STANDARD_MODULES:
                     continue
+                if name in GO_MODULES and find_module(name) is None:
+                    continue
                 try:
                     texts[name] = self._module_text(name, find_module)
                     modules[name] = self._compile_chunk(texts[name], name)
@@ -158,8 +162,9 @@ class Sandbox:
     def _module_text(name: str, find_module: FindModule) -> str:
         text = find_module(name)
         if text is None:
+            known = ", ".join(sorted((*STANDARD_MODULES, *GO_MODULES)))
             raise CompileError(
-                f"module '{name}' is not supported: use {', '.join(STANDARD_MODULES)}, "
+                f"module '{name}' is not supported: use {known}, "
                 "or a file in the rule tree's lib folder"
             )
         return text

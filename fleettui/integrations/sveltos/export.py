@@ -20,7 +20,7 @@ _COMMENT_OR_STRING = re.compile(
 _DEFINES_EVALUATE = re.compile(r"(\blocal\s+)?(?:\bfunction\s+evaluate\b|\bevaluate\s*=(?!=))")
 _ONLY_OURS = re.compile(
     r"(?<![\w.:])(?:field|parseTime|recheckAt)(?=\s*\()"
-    r"""|require\W{1,3}(?!json|strings?\b|os\b|math\b|table\b)\w+"""
+    r"""|require\W{1,3}(?!(?:json|strings?|sprig|runes|os|math|table)\b)\w+"""
 )
 _SETS_STATUS = re.compile(r"""\bstatus\s*=\s*["']""")
 
