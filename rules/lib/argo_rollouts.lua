@@ -79,11 +79,22 @@ local function evaluation()
   end
 end
 
+-- The phase stays Paused when the pods that served are lost.
+local function outage()
+  local served = field("status.stableRS") and field("spec.replicas") ~= 0
+  local is_down = served and (field("status.availableReplicas") or 0) == 0
+    and readiness.condition_is("False", "Available")
+  if is_down and field("status.phase") == "Paused" then
+    return health.degraded("Paused, with no replica available", is_down.lastTransitionTime)
+  end
+end
+
 function rollouts.rollout()
   local phase = field("status.phase")
   return readiness.outdated()
     or workload_outdated()
     or readiness.when("True", { "InvalidSpec" }, health.degraded)
+    or outage()
     or resumption()
     or evaluation()
     or (phase and readiness.by_phase(phase, ROLLOUT_PHASES, field("status.message")))

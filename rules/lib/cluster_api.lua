@@ -8,6 +8,12 @@ local CHANGING = {
   "RollingOut", "ScalingUp", "ScalingDown", "Updating", "Remediating", "EKSControlPlaneUpdating",
 }
 local UNDER_WAY = " Pending, Provisioning, Scaling, ScalingUp, ScalingDown, Updating, Deleting,"
+-- What the summary is made of, in the order of cause and effect.
+local CAUSES = {
+  "BootstrapConfigReady", "BootstrapReady", "InfrastructureReady", "ControlPlaneInitialized",
+  "ControlPlaneAvailable", "ControlPlaneReady", "NodeHealthy", "WorkersAvailable", "MachinesReady",
+}
+local BOOT_SECONDS = 900
 
 function capi.paused()
   local paused = field("spec.paused") == true
@@ -67,13 +73,31 @@ local function failing_condition(provisioning)
   end)
 end
 
+local function waiting(overall)
+  return readiness.explained(readiness.from(health.progressing, overall), readiness.unmet(CAUSES))
+end
+
+-- In v1beta2 ScalingUp ends once the Machine objects exist, minutes before their nodes join.
+local function is_booting()
+  local scaled = readiness.condition_is("False", "ScalingUp")
+  return scaled and not readiness.condition_is("False", "ControlPlaneAvailable")
+    and health.within(scaled.lastTransitionTime, BOOT_SECONDS)
+end
+
+-- It names the template that does not exist.
+local function blocked_scale_up()
+  local scaling = readiness.condition_is("True", "ScalingUp")
+  return scaling and health.explain(scaling):find("is blocked because.* not exist") and scaling
+end
+
 local function under_way(provisioning, overall)
   local phase = readiness.text(field("status.phase"))
   if provisioning or vocabulary.among(UNDER_WAY, phase) then
     local unmet = overall and overall.status ~= "True" and overall or nil
-    return readiness.from(health.progressing, unmet) or health.progressing(phase or "Provisioning")
+    return unmet and waiting(unmet) or health.progressing(phase or "Provisioning")
   end
   return readiness.when("True", CHANGING, health.progressing)
+    or overall and overall.status ~= "True" and is_booting() and waiting(overall)
 end
 
 local function settled(overall)
@@ -105,12 +129,13 @@ end
 
 function capi.lifecycle()
   local provisioning, overall = is_provisioning(), summary()
-  return capi.paused()
-    or failure()
-    or readiness.outdated()
-    or readiness.from(health.degraded, failing_condition(provisioning))
+  local pause = capi.paused()
+  -- A paused controller observes no new generation, so its last word stands.
+  return readiness.unless_failed(pause, failure()
+    or not pause and readiness.outdated()
+    or readiness.from(health.degraded, failing_condition(provisioning) or blocked_scale_up())
     or under_way(provisioning, overall)
-    or settled(overall)
+    or settled(overall))
 end
 
 return capi

@@ -33,24 +33,37 @@ function gateway.gateway()
   return readiness.worse(verdict, own)
 end
 
-local function reference(value)
-  return type(value) == "table" and value or {}
+local reference = readiness.map
+
+-- Whether a status entry is about a parent that the route names. Either may leave defaults out.
+local function is_same(wanted, parent)
+  local own = field("metadata.namespace")
+  local namespace, other = wanted.namespace or own, parent.namespace or own
+  return wanted.name == parent.name and (wanted.kind or "Gateway") == (parent.kind or "Gateway")
+    and (namespace == other or not (namespace and other))
+    and (parent.sectionName or wanted.sectionName) == (wanted.sectionName or parent.sectionName)
+    and (parent.port or wanted.port) == (wanted.port or parent.port)
 end
 
 local function is_wanted(parent)
   for _, wanted in ipairs(health.items(field("spec.parentRefs"))) do
-    if wanted.name == parent.name and wanted.sectionName == parent.sectionName then
+    if is_same(wanted, parent) and wanted.sectionName == parent.sectionName then
       return true
     end
   end
   return false
 end
 
+local function title(parent)
+  local is_elsewhere = parent.namespace and parent.namespace ~= field("metadata.namespace")
+  return tostring(parent.kind or "Gateway") .. " "
+    .. (is_elsewhere and tostring(parent.namespace) .. "/" or "") .. tostring(parent.name)
+end
+
 local function worst_attachment(entries)
   local verdict
   for _, entry in ipairs(entries) do
-    local parent = reference(entry.parentRef or entry.ancestorRef)
-    local name = tostring(parent.kind or "Gateway") .. " " .. tostring(parent.name)
+    local name = title(reference(entry.parentRef or entry.ancestorRef))
     verdict = readiness.worse(verdict, readiness.about(name, judge(entry.conditions, "Accepted")))
   end
   return verdict
@@ -58,14 +71,13 @@ end
 
 -- Nothing reports on a parent that does not exist.
 local function unanswered(entries)
-  local answered = {}
-  for _, entry in ipairs(entries) do
-    answered[tostring(reference(entry.parentRef).name)] = true
-  end
   for _, wanted in ipairs(health.items(field("spec.parentRefs"))) do
-    if not answered[tostring(wanted.name)] then
-      local name = tostring(wanted.kind or "Gateway") .. " " .. tostring(wanted.name)
-      return health.progressing(name .. " has not accepted the route yet")
+    local is_answered = false
+    for _, entry in ipairs(entries) do
+      is_answered = is_answered or is_same(wanted, reference(entry.parentRef))
+    end
+    if not is_answered then
+      return health.progressing(title(wanted) .. " has not accepted the route yet")
     end
   end
 end

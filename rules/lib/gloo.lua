@@ -10,6 +10,9 @@ local STATES = {
   Warning = health.degraded,
 }
 
+-- Open-source Gloo reads these, but reports nothing on them.
+local SILENT = { Settings = true, ListenerOption = true, HttpListenerOption = true }
+
 local function judge(state, reason)
   return readiness.by_phase(NAMES[state or 0] or state, STATES, reason)
 end
@@ -24,5 +27,5 @@ return function()
   for _, name in ipairs(installations) do
     verdict = readiness.worse(verdict, judge(reports[name].state, reports[name].reason))
   end
-  return verdict or readiness.unreported()
+  return verdict or (not SILENT[field("kind")] and readiness.unreported() or nil)
 end

@@ -3,61 +3,44 @@ local health = require("fleettui")
 local readiness = require("readiness")
 local from_conditions = require("infer_conditions")
 local fields = require("infer_fields")
-local failures = require("infer_failures")
+local parts = require("infer_parts")
 local vocabulary = require("vocabulary")
-local worse = readiness.worse
+local among, is, worse = vocabulary.among, readiness.is, readiness.worse
 local infer = {}
 
--- Bounds on the search through a status, which can hold anything.
-local MAX_DEPTH, MAX_PARTS = 3, 200
-
-local function is(status, verdict)
-  return verdict ~= nil and verdict.status == status
-end
-
--- As worse, but a pause explains why something is not ready.
-local function combined(first, second)
-  if is("Suspended", first) and is("Progressing", second) then
-    return first
-  elseif is("Progressing", first) and is("Suspended", second) then
-    return second
-  end
-  return worse(first, second)
-end
-
-local SWITCHES = {
-  { "Suspended", "suspend", "suspended", "runPolicy.suspend" },
-  { "Paused", "pause", "paused" },
-  { "Updates are paused", "strategy.paused", "updateStrategy.paused",
-    "updateStrategy.rollingUpdate.paused" },
-  { "Stopped", "stopped", "shutdown", "hibernate", "hibernation.enabled" },
-  { "Disabled", "disabled" },
+-- A pause holds back changes, and what ran should go on running. A stop asks for nothing to run.
+local PAUSES = {
+  paused = "Paused", pause = "Paused", ["strategy.paused"] = "Updates are paused",
+  ["updateStrategy.paused"] = "Updates are paused",
+  ["updateStrategy.rollingUpdate.paused"] = "Updates are paused",
+}
+local STOPS = {
+  suspend = "Suspended", suspended = "Suspended", ["runPolicy.suspend"] = "Suspended",
+  stopped = "Stopped", shutdown = "Stopped", hibernate = "Stopped",
+  ["hibernation.enabled"] = "Stopped", disabled = "Disabled",
 }
 local PAUSE_ANNOTATIONS = [[ paused, pause, suspend, suspended, pausereconcile, pausereconciliation,
   reconcilepaused, reconciliationpaused, skipreconcile, ]]
 
-local function suspension()
-  for _, switch in ipairs(SWITCHES) do
-    for index = 2, #switch do
-      if field("spec." .. switch[index]) == true then
-        return health.suspended(switch[1])
-      end
+local function switched_on(switches)
+  for path, message in pairs(switches) do
+    if field("spec." .. path) == true then
+      return health.suspended(message)
     end
   end
-  if field("spec.enabled") == false then
-    return health.suspended("Disabled")
-  end
-  local annotations = field("metadata.annotations")
-  for name, value in pairs(type(annotations) == "table" and annotations or {}) do
+end
+
+local function paused_by_annotation()
+  for name, value in pairs(readiness.map(field("metadata.annotations"))) do
     local own_name = (value == "true" or value == "") and tostring(name):match("/(.*)")
-    if vocabulary.among(PAUSE_ANNOTATIONS, table.concat(vocabulary.words(own_name))) then
+    if among(PAUSE_ANNOTATIONS, table.concat(vocabulary.words(own_name))) then
       return health.suspended("Paused by an annotation")
     end
   end
 end
 
--- Counts that follow Kubernetes' own workloads.
-local function rollout(status)
+-- Counts that follow Kubernetes' own workloads: their verdict, and how many are ready if too few.
+local function replicas(status)
   local wanted = status.desiredNumberScheduled or field("spec.replicas") or status.desiredReplicas
     or status.replicas
   local ready = status.readyReplicas or status.availableReplicas or status.numberReady
@@ -68,163 +51,93 @@ local function rollout(status)
   if not tonumber(wanted) or not (tonumber(ready) or tonumber(updated)) then
     return nil
   end
+  local short = readiness.short_of(wanted, ready, "replicas ready")
   local behind = updated and readiness.short_of(wanted, updated, "replicas updated")
   if behind and partition and partition ~= 0 then
     behind = health.suspended("Held by a partition: " .. behind.message)
   end
-  return readiness.short_of(wanted, ready, "replicas ready") or behind
-    or health.healthy("All replicas are ready")
+  return short or behind or health.healthy("All replicas are ready"),
+    short and (tonumber(ready) or 0)
 end
 
--- The worst that `read` finds in the tables directly inside a map or a list.
-local function worst_part(container, budget, read)
-  local verdict
-  local keys = container[1] == nil and fields.current_keys(container) or nil
-  for index = 1, math.min(#(keys or container), MAX_PARTS) do
-    local key = keys and keys[index] or index
-    local part = container[key]
-    if type(part) == "table" and key ~= "conditions" and budget.parts > 0 then
-      budget.parts = budget.parts - 1
-      local found, name = read(part), keys and key or readiness.text(part.name)
-      verdict = worse(verdict, name and readiness.about(name, found) or found)
-    end
-  end
-  return verdict
-end
-
-local function only(status, verdict)
-  return is(status, verdict) and verdict or nil
-end
-
--- Members that are not there yet, although the whole calls itself healthy.
-local function stragglers(status, budget)
-  local function member(part)
-    local conditions = not fields.is_all_well(part.conditions) and part.conditions
-    local verdict = worse(fields.state(part.health, part), (from_conditions(conditions)))
-    local is_left_out = part.applied == false and health.progressing("Not applied") or nil
-    local is_short = tonumber(part.readyReplicas)
-      and readiness.short_of(part.replicas, part.readyReplicas, "replicas ready")
-    local state = part.status or part.state or part.phase
-    local is_lacking = vocabulary.meaning(state) == "lacking" and health.progressing(state)
-    return only("Progressing", verdict) or is_left_out or is_lacking or is_short
-  end
-  return worst_part(status, budget, function(part)
-    return member(part) or worst_part(part, budget, member)
-  end)
-end
-
-local function unrecognised_state(status)
-  local state = status.phase or status.state or status.currentState or status.status
-  if type(state) == "table" then
-    return unrecognised_state(state)
-  elseif (readiness.text(state) and not fields.state(state, status)) or type(state) == "number" then
-    return health.unknown("Unrecognised state " .. state)
-  end
-end
-
-local function unrecognised_condition(status)
-  for _, condition in ipairs(health.items(status.conditions)) do
-    local polarity = readiness.text(condition.type) and vocabulary.polarity(condition.type)
-    local is_no_news = polarity and polarity ~= "good" and condition.status ~= "True"
-    if readiness.text(condition.type) and not is_no_news then
-      local said = condition.type .. " is " .. tostring(condition.status)
-      return health.unknown("Unrecognised condition: " .. said)
+-- Some controllers publish their verdict as a label, so that it can be selected.
+local function labelled_failure()
+  local labels = readiness.map(field("metadata.labels"))
+  for _, name in ipairs(fields.current_keys(labels)) do
+    local is_state = name:find("/") and among(" state, status,", vocabulary.last_word(name))
+    if is_state and among(" failed, unhealthy,", labels[name]) then
+      return health.degraded("Labelled " .. name .. "=" .. labels[name])
     end
   end
 end
 
-local function has_ended(status)
-  local state = readiness.text(status.phase or status.state)
-  return vocabulary.among(" completed, complete, succeeded,", state and state:lower())
-end
-
--- What a level says of itself comes first. Its parts speak where it is silent.
--- Also gives whether the verdict names the current generation, and whether it is the level's own.
-local function judge(status, depth, budget)
-  local by_conditions, is_current = from_conditions(status.conditions or status.condition)
-  local found = fields.judge(status)
-  local counted = depth == 0 and rollout(status) or found.counted
-  if is("Progressing", by_conditions) and has_ended(status) then
+-- Conditions and state fields come first. Parts and hints speak where those are silent.
+local function reported(status, by_conditions, summary)
+  local state, qualified = fields.states(status)
+  local counted = replicas(status) or fields.counts(status)
+  local phase = tostring(status.phase or status.state):lower()
+  local has_ended = among(" completed, complete, succeeded,", phase)
+  if is("Progressing", by_conditions) and has_ended then
     by_conditions = nil -- steps that were skipped stay pending for ever
   end
-  local verdict = worse(found.failure, combined(by_conditions, found.whole))
-  if is("Healthy", verdict) then
-    local is_ready = readiness.condition_is("True", "Ready", health.items(status.conditions))
-    verdict = worse(worse(verdict, counted), only("Degraded", found.qualified) or found.lacking)
-    if depth == 0 then
-      verdict = worse(verdict, stragglers(status, budget))
-    end
-    if depth == 0 and not (is_ready or found.whole) then
-      verdict = worse(verdict, unrecognised_state(status) or only("Progressing", found.qualified))
-    end
-    return verdict, false, true
-  elseif verdict then
-    return verdict, is_current, true
+  local own = worse(fields.error(status), readiness.combined(by_conditions, state))
+  local is_vouched_for = summary and summary.status == "True"
+  local complaint = not is_vouched_for and fields.complaint(status) or nil
+  if not own then
+    own = worse(worse(qualified, counted), worse(parts.all(status), complaint))
+    local is_weak = not own or is("Healthy", own)
+    return is_weak and fields.unrecognised_state(status) or own or fields.hint(status)
+      or fields.unrecognised_condition(status)
+  elseif is("Degraded", own) or is("Suspended", own) or (has_ended and is("Healthy", own)) then
+    return worse(own, is("Degraded", qualified) and qualified or nil)
+  elseif not is("Healthy", own) then
+    local found = worse(worse(complaint, qualified), parts.all(status))
+    return is("Degraded", found) and found or own
   end
-  verdict = worse(found.qualified, counted)
-  if depth < MAX_DEPTH then
-    verdict = worse(verdict, worst_part(status, budget, function(part)
-      return (judge(part, depth + 1, budget))
-    end))
-  end
-  if depth == 0 and (not verdict or is("Healthy", verdict)) then
-    verdict = unrecognised_state(status) or verdict or fields.hint(status)
-  end
-  return verdict or unrecognised_condition(status)
-end
-
--- The surer the verdict so far, the weightier a sign of failure must be to overturn it.
-local function with_failures(verdict, is_own, status)
-  local needed = failures.LIKELY
-  if not verdict or is("Unknown", verdict) then
-    needed = failures.FAINT
-  elseif is("Degraded", verdict) or is("Suspended", verdict) then
-    return verdict
-  elseif is_own and is("Healthy", verdict) then
-    needed = failures.FIRM
-  end
-  local failure, weight = failures.search(status)
-  return weight >= needed and failure or verdict
-end
-
--- The latest operation is the present state of the work, unlike other fields named "last".
-local function last_operation(status)
-  local operation = status.lastOperation or status.lastUpdate
-  operation = type(operation) == "table" and operation or { state = status.lastOperationStatus }
-  local verdict = fields.state(operation.state, { message = operation.description })
-  verdict = only("Degraded", verdict) or only("Progressing", verdict)
-  return readiness.about("Last operation", verdict)
-end
-
--- Some controllers publish a verdict as a label, so that it can be selected.
-local function labelled_failure()
-  local labels, culprit = field("metadata.labels"), nil
-  for name, value in pairs(type(labels) == "table" and labels or {}) do
-    local is_state = type(name) == "string" and (name:find("%Astate$") or name:find("%Astatus$"))
-    if is_state and (value == "failed" or value == "unhealthy") and name < (culprit or "~") then
-      culprit = name
-    end
-  end
-  return culprit and health.degraded("Labelled " .. culprit .. "=" .. labels[culprit])
+  local doubt = not (is_vouched_for or state) and fields.unrecognised_state(status) or nil
+  own = worse(worse(own, counted), worse(fields.failed_members(status), complaint or doubt))
+  return worse(own, worse(fields.objection(status), parts.members(status, is_vouched_for)))
 end
 
 -- The object has a place for its state, or is a run that must report its outcome, but is silent.
 local function awaited(status)
   local is_blank = status.phase == "" or status.state == ""
     or (type(status.conditions) == "table" and next(status.conditions) == nil)
-  local kind = vocabulary.words(field("kind"))
-  local is_run = vocabulary.among(" run, backup, restore, snapshot,", kind[#kind])
+  local is_run = among(" run, backup, restore, snapshot,", vocabulary.last_word(field("kind")))
   if is_blank or (is_run and fields.is_finite() and next(status) == nil) then
     return readiness.unreported()
   end
 end
 
+-- A pause explains changes that wait, but not that what ran is down.
+local function despite(pause, verdict, status, summary)
+  local counted, ready = replicas(status)
+  if is("Degraded", verdict) then
+    return verdict
+  elseif is("Suspended", verdict) then
+    return pause
+  elseif ready == 0 then
+    return health.degraded(pause.message .. ", with " .. counted.message)
+  end
+  local is_unready = ready or (summary and summary.status == "False")
+  return is_unready and is("Progressing", verdict) and verdict or pause
+end
+
 local function inferred()
   local status = field("status")
   status = type(status) == "table" and status or { state = readiness.text(status) }
-  local verdict, is_current, is_own = judge(status, 0, { parts = MAX_PARTS })
-  verdict = with_failures(worse(verdict, last_operation(status)), is_own, status) or awaited(status)
-  verdict = worse(verdict, labelled_failure())
+  local stop = switched_on(STOPS) or field("spec.enabled") == false and health.suspended("Disabled")
+  local pause = not stop and (switched_on(PAUSES) or paused_by_annotation())
+  local by_conditions, is_current, summary = from_conditions(
+    fields.conditions(status), { is_stopped = stop, is_frozen = stop or pause }
+  )
+  local verdict = worse(reported(status, by_conditions, summary), labelled_failure())
+    or awaited(status)
+  if stop then
+    return readiness.unless_failed(stop, verdict)
+  elseif pause then
+    return despite(pause, verdict, status, summary)
+  end
   local lag = not is_current and readiness.outdated()
   if lag and is("Degraded", verdict) then
     lag.message = verdict.message .. " (reported for an older spec)"
@@ -234,7 +147,7 @@ end
 
 -- Nil where the object gives no evidence, as many kinds never report any.
 function infer.verdict()
-  local verdict = suspension() or inferred()
+  local verdict = inferred()
   if verdict then
     verdict.inferred = true
   end
@@ -243,8 +156,7 @@ end
 
 -- For kinds that are known to have a status, so that its absence means a silent controller.
 function infer.expected()
-  local status = field("status")
-  local is_silent = type(status) ~= "table" or next(status) == nil
+  local is_silent = next(readiness.map(field("status"))) == nil
   return infer.verdict() or (is_silent and readiness.unreported() or nil)
 end
 

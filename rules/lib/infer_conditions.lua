@@ -3,6 +3,7 @@ local health = require("fleettui")
 local readiness = require("readiness")
 local vocabulary = require("vocabulary")
 local fields = require("infer_fields")
+local among, is, last_word = vocabulary.among, readiness.is, vocabulary.last_word
 
 local TRUTH = { ["true"] = "True", ["false"] = "False" }
 -- Types that speak for the whole object, the most telling first.
@@ -13,15 +14,12 @@ local ESSENTIAL = [[ healthy, health, synced, sync, synchronized, reconciled, va
   established, quorum, succeeded, success, successful, deployed, ]]
 -- The last words of types that are decided at once, so that False is not "not yet".
 local RULINGS = " valid, compliant, accepted, admitted, healthy, health,"
+-- The last words of types that tell of a setting, so that False is no news.
+local SETTINGS = " enabled, disabled, warnings, supported, required, requested,"
 -- The last words of reasons that report a step of some work, and not its end.
 local STEPS = " created, started, updated,"
 -- The last words of types that say that a run to completion has ended well.
 local ENDINGS = " succeeded, success, successful, complete, completed, finished, done, ready,"
-
-local function last_word(text)
-  local words = vocabulary.words(text)
-  return words[#words]
-end
 
 local function normalised(entry, key)
   local name = readiness.text(entry.type) or key or readiness.text(entry.phase)
@@ -93,8 +91,17 @@ local function summary_of(conditions)
   end
 end
 
-local function opening(condition)
-  return vocabulary.meaning(vocabulary.words(condition.message)[1])
+-- Of the words that sound bad, those that cannot be about a feature that is not in use.
+local function names_an_error(reason)
+  reason = (reason or ""):lower()
+  return reason:find("fail") or reason:find("err") or reason:find("invalid")
+    or reason:find("timeout") or reason:find("backoff") or reason:find("unreachable")
+end
+
+local function has_failed(condition)
+  local opening = vocabulary.meaning(vocabulary.words(condition.message)[1])
+  return condition.severity == "Error" or vocabulary.polarity(condition.reason) == "bad"
+    or opening == "bad"
 end
 
 -- Unlike NotReady, these say what is the matter.
@@ -107,13 +114,11 @@ end
 -- Something that should hold does not: is that a failure, or work under way?
 local function unmet(condition)
   local reason = vocabulary.meaning(condition.reason)
-  if condition.severity == "Error" or reason == "bad" or opening(condition) == "bad" then
+  if has_failed(condition) then
     return condition.severity == "Info" and health.progressing or health.degraded
   elseif reason == "paused" and condition.status ~= "Unknown" then
     return health.suspended
-  elseif reason == "busy" or condition.severity == "Info" then
-    return health.progressing
-  elseif condition.status == "Unknown" then
+  elseif reason == "busy" or condition.severity == "Info" or condition.status == "Unknown" then
     return health.progressing
   end
   -- A reason or message that only repeats "not ready" gives no cause. Any other names one.
@@ -123,88 +128,83 @@ local function unmet(condition)
   local is_vague = (reason == "lacking" and not names_a_gap(condition)) or reason == "good"
     or reason == "unknown"
     or (not condition.reason and (not condition.message or message == "lacking"))
-  local is_ruling = vocabulary.among(RULINGS, last_word(condition.type))
+  local is_ruling = among(RULINGS, last_word(condition.type))
   local not_yet = message == "busy" or (is_vague and message ~= "bad" and not is_ruling)
   return not_yet and health.progressing or health.degraded
 end
 
-local function when_true(condition, polarity)
+local function when_true(condition, polarity, is_vouched_for)
   local reason = vocabulary.polarity(condition.reason)
   if polarity == "bad" then
     return health.degraded
   elseif polarity == "lacking" then
     return unmet(condition)
-  elseif polarity == "paused" and (reason == "bad" or names_a_gap(condition)) then
-    return not condition.type:find(".Disabled$") and health.degraded or nil
-  elseif polarity == "paused" then
-    -- FeatureDisabled is a setting, and not a state of the object.
-    return not condition.type:find(".Disabled$") and health.suspended or nil
+  elseif polarity == "paused" and not condition.type:find(".Disabled$") then
+    local is_fault = not is_vouched_for and (reason == "bad" or names_a_gap(condition))
+    return is_fault and health.degraded or health.suspended
   elseif polarity == "busy" and reason ~= "bad" then
     -- As on a Deployment, Progressing can stay True with a reason that says it is over.
-    local is_over = reason == "good" and not vocabulary.among(STEPS, last_word(condition.reason))
+    local is_over = reason == "good" and not among(STEPS, last_word(condition.reason))
     return not is_over and health.progressing or nil
   elseif polarity and polarity ~= "good" and polarity ~= "busy" then
     return nil
-  elseif not (polarity or reason) and opening(condition) == "bad" then
-    return health.degraded
-  elseif reason == "bad" or vocabulary.is_complaint(condition.message) then
+  elseif reason == "bad" and (not is_vouched_for or names_an_error(condition.reason)) then
     return health.degraded -- Complete, because JobFailed
-  elseif condition.type == "Running" and condition.reason == "Running" then
+  elseif not (reason or is_vouched_for) and vocabulary.is_complaint(condition.message) then
+    return health.degraded
+  elseif condition.type == "Running" and (condition.message or ""):lower():find("reconcil") then
     -- Some operator frameworks say this of their own reconcile loop.
-    local is_reconciling = (condition.message or ""):lower():find("reconcil", 1, true)
-    if is_reconciling then
-      return health.progressing
-    end
+    return condition.reason == "Running" and health.progressing or health.healthy
   end
   return (polarity or reason) == "good" and health.healthy or nil
 end
 
--- A message counts only where the reason does not explain the condition away.
-local function has_failed(condition, reason)
-  local is_unexplained = (reason == nil or reason == "lacking") and condition.status == "False"
-  local is_ability = condition.type:find("able$") -- Upgradeable, LiveMigratable
-  local says_so = vocabulary.meaning(condition.message) == "bad"
-    or (condition.message or ""):find("does not exist", 1, true)
-  return reason == "bad" or (is_unexplained and not is_ability and says_so)
-end
-
+-- Beside a summary that is True, most False conditions are features that are not in use.
 local function when_not_true(condition, polarity, summary, is_alone)
-  local reason = vocabulary.meaning(condition.reason)
-  local is_advisory = condition.severity == "Info"
-  local is_switched_off = reason == "paused" and condition.status == "False" and not is_alone
-  if condition == summary then
-    return unmet(condition)
-  elseif condition.type == "Error" and condition.status == "Unknown" then
+  local reason, ending = vocabulary.meaning(condition.reason), last_word(condition.type)
+  local is_vouched_for = summary and summary.status == "True"
+  local is_essential = condition.type == "Available" or among(ESSENTIAL, ending)
+  local is_ability = not polarity and condition.type:find("able$") -- Upgradeable, LiveMigratable
+  local is_advice = condition.severity == "Info"
+    or (is_vouched_for and condition.severity == "Warning")
+  if condition.type == "Error" and condition.status == "Unknown" then
     -- Without a message, it has only been initialised.
     local meaning = condition.message and (vocabulary.meaning(condition.message) or "bad")
     return (meaning == "bad" or meaning == "lacking") and health.degraded or nil
+  elseif is_ability or among(SETTINGS, ending) or (is_advice and summary) then
+    return nil
   elseif polarity and polarity ~= "good" and polarity ~= "busy" then
     return nil
-  elseif condition.severity == "Error" or (has_failed(condition, reason) and not is_advisory) then
-    return health.degraded
+  elseif has_failed(condition) and not is_advice then
+    local is_feature = is_vouched_for and not is_essential and polarity ~= "busy"
+      and condition.severity ~= "Error"
+    return (not is_feature or names_an_error(condition.reason)) and health.degraded or nil
   elseif condition.type == "Progressing" and condition.status == "Unknown" then
     return vocabulary.meaning(condition.message) == "busy" and health.progressing or nil
-  elseif polarity ~= "good" or reason == "neutral" or is_switched_off then
+  elseif polarity ~= "good" or reason == "neutral" then
     return nil
-  elseif not summary then
+  elseif reason == "paused" and condition.status == "False" and not is_alone then
+    return nil -- switched off
+  elseif not summary or (is_essential and condition.status == "False") then
     return unmet(condition)
-  elseif condition.status == "False" and not is_advisory then
-    -- Beside a summary, most False conditions are features that are not in use.
-    local is_essential = condition.type == "Available"
-      or vocabulary.among(ESSENTIAL, last_word(condition.type))
-    return is_essential and unmet(condition) or reason == "busy" and health.progressing or nil
   end
+  local is_awaited = not is_vouched_for or (reason == "busy" and condition.status == "False")
+  return is_awaited and health.progressing or nil
 end
 
 -- Nil where the condition says nothing about health.
 local function reading(condition, summary, is_alone)
-  local read = condition.status == "True" and when_true or when_not_true
-  local polarity = vocabulary.polarity(condition.type)
-  if not polarity then
-    local is_essential = vocabulary.among(ESSENTIAL, last_word(condition.type))
-    polarity = (is_essential or condition.is_in_words) and "good" or nil
+  local polarity, verdict = vocabulary.polarity(condition.type), nil
+  if not polarity and (among(ESSENTIAL, last_word(condition.type)) or condition.is_in_words) then
+    polarity = "good"
   end
-  local verdict = read(condition, polarity, summary, is_alone)
+  if condition.status == "True" then
+    local is_vouched_for = summary and summary ~= condition and summary.status == "True"
+    verdict = when_true(condition, polarity, is_vouched_for)
+  else
+    verdict = condition == summary and unmet(condition)
+      or when_not_true(condition, polarity, summary, is_alone)
+  end
   return verdict and readiness.from(verdict, condition)
 end
 
@@ -246,7 +246,7 @@ end
 local function unfinished(conditions)
   local is_finite = fields.is_finite()
   for _, condition in ipairs(conditions) do
-    local is_end = vocabulary.among(ENDINGS, last_word(condition.type))
+    local is_end = among(ENDINGS, last_word(condition.type))
       or not (is_finite or condition.type == "Initialized")
     if condition.status == "True" and is_end then
       return nil
@@ -256,29 +256,48 @@ local function unfinished(conditions)
     or health.progressing("Begun, but not finished")
 end
 
--- The verdict, and whether it is a failure that names the current generation.
-return function(source)
+-- Of two conditions with one verdict, the summary tells best of health, and the other of trouble.
+local function says_more(condition, other, summary)
+  local function weight(each)
+    local words = each.message and 2 or each.reason and 1 or 0
+    if each == summary then
+      return each.status == "True" and 9 or words * 3 + 1
+    end
+    return words * 3 + (each.status == "True" and 0 or 2)
+  end
+  return weight(condition) > weight(other)
+end
+
+-- Gives the verdict, whether it is a failure that names the current generation, and the summary.
+-- A paused controller (`is_frozen`) observes no new generation, so its last word stands. What was
+-- asked to stop (`is_stopped`) is bound not to be ready, so only a named failure counts.
+return function(source, spec)
   if type(source) ~= "table" then
     return nil
   end
+  spec = spec or {}
   local conditions = current(as_list(source))
   local summary = summary_of(conditions)
-  local worst = summary and not is_outdated(summary) and reading(summary, summary) or nil
-  local decider, pause = summary, nil
+  local worst, decider, pause
   for _, condition in ipairs(conditions) do
-    local counts = condition ~= summary and not is_outdated(condition)
+    local is_expected = spec.is_stopped and not names_an_error(condition.reason)
+      and (condition.status ~= "True" or vocabulary.polarity(condition.type) ~= "bad")
+    local counts = (spec.is_frozen or not is_outdated(condition)) and not is_expected
       and not is_superseded(condition, conditions)
     local verdict = counts and reading(condition, summary, #conditions == 1)
-    if verdict and verdict.status == "Suspended" then
+    if is("Suspended", verdict) then
       pause = pause or verdict
-    elseif verdict and readiness.worse(worst, verdict) ~= worst then
+    elseif verdict and (readiness.worse(worst, verdict) ~= worst
+      or (is(verdict.status, worst) and says_more(condition, decider, summary))) then
       worst, decider = verdict, condition
     end
   end
-  if worst and worst.status == "Degraded" then
-    return worst, decider.observedGeneration ~= nil
-  elseif worst and worst.status == "Healthy" and not summary then
+  if is("Degraded", worst) then
+    return worst, decider.observedGeneration ~= nil, summary
+  elseif is("Healthy", worst) and not summary then
     worst = unfinished(conditions) or worst
+  elseif is("Progressing", worst) and summary and summary.status ~= "True" then
+    worst.since = summary.lastTransitionTime or worst.since
   end
-  return lag(conditions, summary) or pause or worst
+  return not spec.is_frozen and lag(conditions, summary) or pause or worst, false, summary
 end

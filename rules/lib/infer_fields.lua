@@ -1,8 +1,8 @@
--- Infers a verdict from the plain fields of a status: states, flags, errors and counts.
+-- Infers a verdict from the plain fields of a status or of a part: states, flags, errors, counts.
 local health = require("fleettui")
 local readiness = require("readiness")
 local vocabulary = require("vocabulary")
-local among = vocabulary.among
+local among, is, worse = vocabulary.among, readiness.is, readiness.worse
 local fields = {}
 
 local MAX_KEYS = 200
@@ -10,40 +10,32 @@ local STATE_KEYS = [[ phase, state, status, health, result, compliant, complianc
   outcome, ]]
 -- A false flag means "not yet", but a false ruling is a failure.
 local FLAG_KEYS = " ready, available, readytouse, succeeded, success, successful, synced, applied,"
-local RULING_KEYS = [[ healthy, health, valid, pass, passed, ok, connected, reachable, alive,
-  integrity, ]]
-local ERROR_WORDS = [[ error, errors, err, errormsg, errmsg, failure, failures, failed, fail,
-  problems, issues, exception, ]]
-local REMARK_WORDS = " message, messages, msg, reason, description, details, detail, info, text,"
+local RULING_KEYS = " healthy, health, valid, pass, passed, ok, connected, reachable, alive,"
+local ERROR_KEYS = [[ error, errors, err, errormessage, errormsg, errmsg, errorreason, failure,
+  failuremessage, failurereason, ]]
 local NO_ERROR = " none, false, null, nil, <nil>, ok, 0, n/a, -, no error, no errors, noerror,"
 -- Fields that begin or end so are about the past, or about intent.
 local NOT_CURRENT = [[ last, previous, prev, old, history, events, desired, target, expected,
   requested, next, spec, template, ]]
-fields.INSTANCES = " replicas, nodes, instances, members, pods, clusters, machines,"
+-- The latest of these is how that work stands now, unlike lastError or lastPhase.
+local WORK = " operation, update, backup, sync, run, reconcile, renewal, rotation, observed,"
 -- Kinds that end so run to completion: Running is not yet a success.
 local FINITE_KINDS = [[ run, job, task, workflow, backup, restore, snapshot, migration, build,
   session, promotion, execution, operation, upload, download, experiment, trial, maintenance,
   scan, ]]
+fields.MEMBERS = [[ replicas, nodes, instances, members, clusters, machines, shards, brokers,
+  servers, components, modules, services, parents, ancestors, listeners, pools, ]]
 
 local BY_MEANING = {
-  good = health.healthy,
-  bad = health.degraded,
-  warning = health.degraded,
-  busy = health.progressing,
-  lacking = health.progressing,
-  paused = health.suspended,
+  good = health.healthy, bad = health.degraded, warning = health.degraded,
+  busy = health.progressing, lacking = health.progressing, paused = health.suspended,
   unknown = health.unknown,
 }
 -- Words that are a state only when they stand alone.
 local BY_WORD = {
-  new = health.progressing,
-  scheduled = health.progressing,
-  down = health.degraded,
-  unavailable = health.degraded,
-  inactive = health.suspended,
-  idle = health.healthy,
-  standby = health.healthy,
-  passive = health.healthy,
+  new = health.progressing, scheduled = health.progressing, down = health.degraded,
+  unavailable = health.degraded, inactive = health.suspended, idle = health.healthy,
+  standby = health.healthy, passive = health.healthy,
 }
 
 function fields.is_finite()
@@ -52,24 +44,21 @@ function fields.is_finite()
   return among(FINITE_KINDS, kind[#kind]) and not is_recurring
 end
 
-function fields.is_current(words)
-  local is_reading = words[1] == "last" and words[2] == "observed" and words[3] == "state"
-  return is_reading or not (among(NOT_CURRENT, words[1]) or among(NOT_CURRENT, words[#words]))
-end
-
-function fields.is_state(words)
-  return among(STATE_KEYS, words[#words])
-end
-
-function fields.is_remark(words)
-  return among(REMARK_WORDS, words[#words])
+function fields.is_latest_work(key)
+  local words = vocabulary.words(key)
+  return words[1] == "last" and among(WORK, words[2])
+    and (#words == 2 or (#words == 3 and among(STATE_KEYS, words[3])))
 end
 
 -- Sorted, so that verdicts are repeatable.
-function fields.sorted_keys(status)
+function fields.current_keys(status)
   local keys = {}
   for key in pairs(status[1] == nil and status or {}) do
-    keys[#keys + 1] = type(key) == "string" and key or nil
+    local words = vocabulary.words(key)
+    local is_other = among(NOT_CURRENT, words[1]) or among(NOT_CURRENT, words[#words])
+    if type(key) == "string" and (not is_other or fields.is_latest_work(key)) then
+      keys[#keys + 1] = key
+    end
     if #keys == MAX_KEYS then
       break
     end
@@ -78,30 +67,28 @@ function fields.sorted_keys(status)
   return keys
 end
 
-function fields.current_keys(status)
-  local keys = {}
-  for _, key in ipairs(fields.sorted_keys(status)) do
-    keys[#keys + 1] = fields.is_current(vocabulary.words(key)) and key or nil
-  end
-  return keys
-end
-
--- A quick look at a part's conditions, as a status may have thousands, nearly all in order.
-function fields.is_all_well(conditions)
-  local items = health.items(conditions)
-  for _, condition in ipairs(items) do
-    local polarity = vocabulary.polarity(readiness.text(condition.type))
-    local holds = condition.status == "True" and polarity == "good"
-      and vocabulary.polarity(readiness.text(condition.reason)) ~= "bad"
-    if not (holds or (condition.status == "False" and polarity == "bad")) then
-      return false
+-- Some APIs say condition, or clusterConditions.
+function fields.conditions(status)
+  for _, key in ipairs(status.conditions and {} or fields.current_keys(status)) do
+    if key == "condition" or vocabulary.last_word(key) == "conditions" then
+      return status[key]
     end
   end
-  return items[1] ~= nil
+  return status.conditions
+end
+
+-- The worst that `read` makes of any field.
+local function worst_field(status, read)
+  local verdict
+  for _, key in ipairs(fields.current_keys(status)) do
+    verdict = worse(verdict, read(key, vocabulary.words(key), status[key]) or nil)
+  end
+  return verdict
 end
 
 local function detail(status)
   return readiness.text(status.message) or readiness.text(status.reason)
+    or readiness.text(status.description)
 end
 
 function fields.state(value, status)
@@ -109,7 +96,8 @@ function fields.state(value, status)
     return nil
   end
   local word = value:lower():gsub("^state_", ""):gsub("^status_", "")
-  local verdict = BY_WORD[word] or BY_MEANING[vocabulary.meaning(value)]
+  local meaning = (value:find("[ /]") and vocabulary.meaning or vocabulary.polarity)(value)
+  local verdict = BY_WORD[word] or BY_MEANING[meaning]
   if word == "notfound" then
     return { status = "Missing", message = detail(status) or value }
   elseif among(" running, active, started,", word) and fields.is_finite() then
@@ -118,7 +106,7 @@ function fields.state(value, status)
     verdict = health.progressing
   elseif word:find("terminated$") then
     verdict = health.degraded
-  elseif vocabulary.meaning(value) == "lacking" and vocabulary.meaning(detail(status)) == "bad" then
+  elseif meaning == "lacking" and vocabulary.meaning(detail(status)) == "bad" then
     verdict = health.degraded
   elseif not verdict and (vocabulary.words(value)[1] or ""):find("...ing$") then
     verdict = health.progressing
@@ -126,63 +114,97 @@ function fields.state(value, status)
   return verdict and verdict(detail(status) or value)
 end
 
-local function is_busy(word)
-  return vocabulary.meaning(word) == "busy"
-end
-
-function fields.flag(words, value, status)
-  local said = (type(value) == "boolean" or type(value) == "string") and tostring(value):lower()
+local function flag(words, value, status)
+  local said = type(value) ~= "table" and tostring(value):lower()
   if said ~= "true" and said ~= "false" then
     return nil
   end
   local first = among(" is, has,", words[1]) and 2 or 1
   local name = table.concat(words, "", first)
-  local is_ruling = among(RULING_KEYS, name)
   local message = detail(status) or table.concat(words, " ", first) .. " is " .. said
   local is_own_status = name == "status" and status.type == nil -- and not a condition's
-  if is_ruling or is_own_status or among(FLAG_KEYS, name) then
-    if said == "true" then
-      return health.healthy(message)
-    end
-    local is_over = status.finished == true or status.completed == true
-    local failed = is_ruling or is_over or vocabulary.meaning(detail(status)) == "bad"
-    return (failed and health.degraded or health.progressing)(message)
-  elseif said == "true" and (vocabulary.meaning(name) == "bad" or words[#words] == "failed") then
-    return health.degraded(message)
-  elseif said == "true" and (first == 2 or #words == 1) and is_busy(words[first]) then
-    return health.progressing(message)
-  elseif said == "true" and (name == "paused" or name == "suspended") then
-    return health.suspended(message)
+  if among(RULING_KEYS, name) or is_own_status or among(FLAG_KEYS, name) then
+    local has_failed = among(RULING_KEYS, name) or status.finished == true
+      or status.completed == true or vocabulary.meaning(detail(status)) == "bad"
+    return (said == "true" and health.healthy or has_failed and health.degraded
+      or health.progressing)(message)
+  elseif said == "true" and (first == 2 or #words == 1) then
+    local meaning = vocabulary.meaning(words[first])
+    local counts = meaning == "bad" or meaning == "busy" or name == "paused" or name == "suspended"
+    return counts and BY_MEANING[meaning](message)
   end
+end
+
+local function speaks_for_the_whole(words)
+  return #words == 1 or among(" current, overall, printable, display,", words[1])
+end
+
+-- The verdict of the states and flags that speak for the whole, and of those such as syncStatus.
+function fields.states(status)
+  local whole = worst_field(status, function(_, words, value)
+    local is_state = among(STATE_KEYS, words[#words]) and speaks_for_the_whole(words)
+    return is_state and fields.state(value, status) or flag(words, value, status)
+  end)
+  return whole, worst_field(status, function(key, words, value)
+    local is_state = among(STATE_KEYS, words[#words]) and not speaks_for_the_whole(words)
+    return is_state and readiness.about(key, fields.state(value, status))
+  end)
+end
+
+-- A state that names a failure or a lack. A sentence may only mention one.
+function fields.objection(status)
+  return worst_field(status, function(key, words, value)
+    local is_name = among(STATE_KEYS, words[#words]) and readiness.text(value)
+      and not value:find(" .* ")
+    local verdict = is_name and fields.state(value, status)
+    local is_lack = is("Progressing", verdict)
+      and (vocabulary.meaning(value) == "lacking" or key == "health" or fields.is_latest_work(key))
+    if is("Degraded", verdict) or is_lack then
+      return #words == 1 and verdict or readiness.about(key, verdict)
+    end
+  end)
 end
 
 local function error_text(value)
   if type(value) == "table" then
-    local text = error_text(value[1]) or detail(value)
-      or error_text(value.failureMessage or value.error or value.description or value.errorCode)
-    -- Else a code, or a map from each part to its error.
-    for _, key in ipairs(text and {} or fields.sorted_keys(value)) do
-      local said = value[key]
-      said = key == "code" and type(said) == "number" and tostring(said) or readiness.text(said)
-      text = text or (said and error_text(said) and key .. ": " .. said)
-    end
-    return text
+    local first = value[1] or value.error or value.failureMessage
+    return detail(value) or error_text(first or value[fields.current_keys(value)[1] or 1])
   end
-  local said = readiness.text(value)
-  return said and not among(NO_ERROR, said:lower()) and not parseTime(said) and said or nil
+  return readiness.text(value) and not among(NO_ERROR, value:lower()) and value or nil
 end
 
--- The text of a field such as syncError, failureMessage or failedNodes, if it has any.
-function fields.error(words, value)
-  local subject = words[#words - ((fields.is_remark(words) or words[#words] == "type") and 1 or 0)]
-  local is_list = type(value) == "table" and value[1] ~= nil
-  local lists_failures = is_list and among(" failed, unhealthy, degraded, invalid,", words[1])
-  local is_setting = words[#words - 1] == "on" -- retryOnError
-  if lists_failures and readiness.text(value[1]) then
-    return table.concat(words, " ") .. ": " .. value[1]
-  elseif lists_failures or (among(ERROR_WORDS, subject) and not is_setting) then
-    return error_text(value) or is_list and table.concat(words, " ") .. " is not empty" or nil
+function fields.error(status)
+  return worst_field(status, function(_, words, value)
+    local text = among(ERROR_KEYS, table.concat(words)) and error_text(value)
+    return text and health.degraded(text)
+  end)
+end
+
+-- Signs that are too weak to overturn a True summary: "failed to ...", a reason such as
+-- ImagePullBackOff, the error of one step, an error code, failures in a row.
+function fields.complaint(status)
+  local reason = readiness.text(status.reason) or ""
+  local is_code = not reason:find(" ") and vocabulary.polarity(reason) == "bad"
+  if is_code or vocabulary.is_complaint(status.message or status.reason) then
+    return health.degraded(detail(status))
   end
+  return worst_field(status, function(key, words, value)
+    if type(value) == "number" and among(" errorcode, consecutivefailures,", key:lower()) then
+      return value > 0 and health.degraded(key .. " is " .. value)
+    end
+    local is_error = among(ERROR_KEYS, table.concat(words, "", 2)) and words[1] ~= "on"
+    return is_error and error_text(value) and health.degraded(error_text(value))
+  end)
+end
+
+-- failedShards counts what is broken now, while failedPayments may count what has ever happened.
+function fields.failed_members(status)
+  return worst_field(status, function(key, words, value)
+    local is_gauge = #words == 2 and among(fields.MEMBERS, words[2])
+      and among(" failed, failing, unhealthy, degraded,", words[1]) and not fields.is_finite()
+    local count = is_gauge and (type(value) == "table" and #value or tonumber(value))
+    return count and count > 0 and health.degraded(key .. " is " .. count)
+  end)
 end
 
 local function tally(ready, wanted, what)
@@ -190,76 +212,61 @@ local function tally(ready, wanted, what)
     or health.healthy(ready .. " of " .. wanted .. " " .. what)
 end
 
--- readyReplicas of replicas, readyMembers of members, or "2/3".
-local function count(key, words, value, status)
-  if type(value) == "string" and (words[1] == "ready" or words[#words] == "replicas") then
-    local ready, wanted = value:match("^(%d+)/(%d+)$")
-    return ready and tally(ready, wanted, "ready")
-  elseif type(value) == "number" and value > 0 and among(" unavailable, unready,", words[1]) then
-    return health.progressing(key .. " is " .. value)
-  elseif type(value) ~= "number" or not among(" ready, available, healthy,", words[1]) then
-    return nil
-  end
-  local noun = key:sub(#words[1] + 1)
-  local wanted = status["desired" .. noun] or status["expected" .. noun]
-    or status["total" .. noun] or status[noun == "" and "size" or noun:lower()]
-  -- "Available" also counts what is free in a pool, where fewer than all is no shortfall.
-  local is_capacity = words[1] == "available" and not among(fields.INSTANCES, noun:lower())
-  if type(wanted) == "number" and wanted > 0 and not is_capacity then
-    return tally(value, wanted, noun == "" and words[1] or noun:lower() .. " " .. words[1])
-  end
-end
-
--- The verdicts of error fields, of states and flags that speak for the whole, of counts, and of
--- qualified states such as syncStatus, with the first of those that says something is lacking.
-function fields.judge(status)
-  local failure, whole, counted, qualified, lacking
-  for _, key in ipairs(fields.current_keys(status)) do
-    local value, words = status[key], vocabulary.words(key)
-    local message = fields.error(words, value)
-    failure = failure or (message and health.degraded(message))
-    if fields.is_state(words) then
-      local verdict = fields.state(value, status)
-      if #words == 1 or among(" current, overall, printable, display,", words[1]) then
-        whole = readiness.worse(whole, verdict)
-      else
-        qualified = readiness.worse(qualified, readiness.about(key, verdict))
-        lacking = lacking or (vocabulary.meaning(value) == "lacking" and verdict or nil)
-      end
+-- readyMembers of members, or "2/3".
+function fields.counts(status)
+  return fields.failed_members(status) or worst_field(status, function(key, words, value)
+    if type(value) == "string" and (words[1] == "ready" or words[#words] == "replicas") then
+      local ready, wanted = value:match("^(%d+)/(%d+)$")
+      return ready and tally(ready, wanted, "ready")
+    elseif type(value) ~= "number" or not among(" ready, available, healthy,", words[1]) then
+      return nil
     end
-    whole = readiness.worse(whole, fields.flag(words, value, status))
-    counted = readiness.worse(counted, count(key, words, value, status))
-  end
-  return {
-    failure = failure, whole = whole, counted = counted, qualified = qualified, lacking = lacking,
-  }
+    local noun = key:sub(#words[1] + 1)
+    local wanted = status["desired" .. noun] or status["expected" .. noun]
+      or status["total" .. noun] or status[noun == "" and "size" or noun:lower()]
+    -- "Available" also counts what is free in a pool, where fewer than all is no shortfall.
+    local is_capacity = words[1] == "available" and not among(fields.MEMBERS, noun:lower())
+    if type(wanted) == "number" and wanted > 0 and not is_capacity then
+      return tally(value, wanted, noun == "" and words[1] or noun:lower() .. " " .. words[1])
+    end
+  end)
 end
 
-local function milestone(key, said, status)
-  local cause = detail(status)
-  if said == "true" then
-    return health.healthy(key .. " is true")
-  elseif said == "false" and key ~= "active" then -- what is not active may just be unused
-    local has_cause = cause and vocabulary.meaning(cause) ~= "busy"
-    return has_cause and health.degraded(cause) or health.progressing(key .. " is false")
+function fields.unrecognised_state(status)
+  local state = status.phase or status.state or status.currentState or status.status
+  if type(state) == "table" then
+    return fields.unrecognised_state(state)
+  elseif (readiness.text(state) and not fields.state(state, status)) or type(state) == "number" then
+    return health.unknown("Unrecognised state " .. state)
   end
 end
 
--- The last resort: a bare message, a flag such as "created", or a state in unknown words.
+function fields.unrecognised_condition(status)
+  for _, condition in ipairs(health.items(status.conditions)) do
+    local polarity = vocabulary.polarity(condition.type)
+    local is_no_news = polarity and polarity ~= "good" and condition.status ~= "True"
+    if readiness.text(condition.type) and not is_no_news then
+      local said = condition.type .. " is " .. tostring(condition.status)
+      return health.unknown("Unrecognised condition: " .. said)
+    end
+  end
+end
+
+-- The last resort: a last error, a bare message, or a flag such as "created".
 function fields.hint(status)
-  local verdict
-  for _, key in ipairs(fields.current_keys(status)) do
-    local value, words = status[key], vocabulary.words(key)
-    if fields.is_remark(words) then
-      local read = BY_MEANING[vocabulary.meaning(value)]
-      verdict = readiness.worse(verdict, read and read(value))
-    elseif vocabulary.meaning(words[#words]) == "good" and words[#words] ~= "enabled" then
-      verdict = readiness.worse(verdict, milestone(key, tostring(value):lower(), status))
-    elseif fields.is_state(words) and readiness.text(value) then
-      verdict = readiness.worse(verdict, health.unknown("Unrecognised " .. key .. " " .. value))
+  local cause, last_error = detail(status), error_text(status.lastError or status.problems)
+  local by_words = BY_MEANING[vocabulary.meaning(cause)]
+  local remark = last_error and health.degraded(last_error) or by_words and by_words(cause)
+  return worse(remark, worst_field(status, function(key, words, value)
+    local is_milestone = vocabulary.meaning(words[#words]) == "good" and words[#words] ~= "enabled"
+    local said = is_milestone and tostring(value):lower()
+    if said == "true" then
+      return health.healthy(key .. " is true")
+    elseif said == "false" and key ~= "active" then -- what is not active may just be unused
+      local has_cause = cause and vocabulary.meaning(cause) ~= "busy"
+      return has_cause and health.degraded(cause) or health.progressing(key .. " is false")
     end
-  end
-  return verdict
+  end))
 end
 
 return fields

@@ -26,5 +26,8 @@ return function(steps)
       return readiness.from(health.degraded, condition)
     end
   end
-  return readiness.by_condition("Ready", JOINING)
+  local verdict = readiness.by_condition("Ready", JOINING)
+  local is_waiting = verdict.status == "Progressing"
+    and not readiness.outdated(health.condition("Ready"))
+  return is_waiting and readiness.explained(verdict, readiness.unmet(steps)) or verdict
 end

@@ -5,6 +5,7 @@ local kyverno = {}
 local READY = "Policy is ready"
 local NOT_READY = "Policy is not ready"
 local HOUR, DAY = 3600, 86400
+local RUN_SECONDS = 600
 
 local function waiting()
   return health.progressing("Waiting for " .. tostring(field("kind")) .. " status")
@@ -80,22 +81,24 @@ function kyverno.generating_policy()
   return reported() or waiting()
 end
 
--- A working policy has no status until its first run, and then only the time of its last one.
+-- A policy has no status until its first run, and then only the time of the last that succeeded.
 function kyverno.deleting_policy()
   local verdict = reported()
   if verdict then
     return verdict
-  elseif parseTime(field("status.lastExecutionTime")) then
-    return health.healthy("Last ran at " .. field("status.lastExecutionTime"))
   end
-  local created = parseTime(field("metadata.creationTimestamp"))
+  local last = field("status.lastExecutionTime")
+  local from = parseTime(last) or parseTime(field("metadata.creationTimestamp"))
   local wait = longest_wait(field("spec.schedule"))
-  if not (created and wait) or health.within(created, 60) then
+  if from and wait and not health.within(from, wait + RUN_SECONDS) then
+    local message = parseTime(last) and "No run has succeeded since " .. last
+    return health.degraded(message or "No scheduled run has succeeded", from + wait)
+  elseif parseTime(last) then
+    return health.healthy("Last ran at " .. last)
+  elseif not (from and wait) or health.within(from, 60) then
     return waiting()
-  elseif health.within(created, wait) then
-    return health.healthy("Waiting for its first scheduled run")
   end
-  return health.progressing("The first scheduled run is overdue", created + wait)
+  return health.healthy("Waiting for its first scheduled run")
 end
 
 function kyverno.classic_policy()

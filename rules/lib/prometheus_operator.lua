@@ -16,8 +16,7 @@ local function availability()
 end
 
 return function()
-  if field("spec.paused") == true then
-    return health.suspended("Reconciliation is paused")
-  end
-  return readiness.when("False", { "Reconciled" }, health.degraded) or availability()
+  local pause = field("spec.paused") == true and health.suspended("Reconciliation is paused")
+  local verdict = readiness.when("False", { "Reconciled" }, health.degraded) or availability()
+  return readiness.unless_failed(pause, verdict)
 end

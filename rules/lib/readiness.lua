@@ -6,9 +6,17 @@ function readiness.text(value)
   return type(value) == "string" and value ~= "" and value or nil
 end
 
+function readiness.map(value)
+  return type(value) == "table" and value or {}
+end
+
 function readiness.annotation(name)
-  local annotations = field("metadata.annotations")
-  return type(annotations) == "table" and annotations[name] or nil
+  return readiness.map(field("metadata.annotations"))[name] or nil
+end
+
+-- Whether there is a verdict, and it has this status.
+function readiness.is(status, verdict)
+  return verdict and verdict.status == status or false
 end
 
 -- The condition of this type, if it has this status.
@@ -59,6 +67,25 @@ local function is_passing(reason, passing_reasons)
   return (passing_reasons or {})[reason] or reason:find("InProgress$") or reason == "Reconciling"
 end
 
+-- The conditions that are still Unknown, which are what a summary waits for.
+function readiness.undecided(conditions)
+  local found = {}
+  for _, condition in ipairs(health.items(conditions or field("status.conditions"))) do
+    found[#found + 1] = condition.status == "Unknown" and condition or nil
+  end
+  return found
+end
+
+-- The conditions of these types that are not True, in the order given.
+function readiness.unmet(types)
+  local found = {}
+  for _, wanted in ipairs(types) do
+    local condition = health.condition(wanted)
+    found[#found + 1] = condition and condition.status ~= "True" and condition or nil
+  end
+  return found
+end
+
 -- True is Healthy and False is Degraded, except for the reasons that only mean "not yet".
 function readiness.by_condition(wanted, passing_reasons, conditions)
   local condition = health.condition(wanted, conditions)
@@ -71,7 +98,12 @@ function readiness.by_condition(wanted, passing_reasons, conditions)
   elseif condition.status == "False" or condition.status == false then
     verdict = is_passing(condition.reason, passing_reasons) and verdict or health.degraded
   end
-  return readiness.outdated(condition) or readiness.from(verdict, condition)
+  local found = readiness.from(verdict, condition)
+  local is_silent = wanted == "Ready" and not readiness.text(condition.message)
+  if verdict == health.progressing and is_silent then
+    readiness.explained(found, readiness.undecided(conditions))
+  end
+  return readiness.outdated(condition) or found
 end
 
 -- For conditions that depend on the ones before them: the first to fail has the cause, and the
@@ -114,6 +146,32 @@ function readiness.worse(first, second)
     return second
   end
   return first
+end
+
+-- As worse, but what says that it is paused need not be ready.
+function readiness.combined(first, second)
+  if readiness.is("Suspended", first) and readiness.is("Progressing", second) then
+    return first
+  elseif readiness.is("Progressing", first) and readiness.is("Suspended", second) then
+    return second
+  end
+  return readiness.worse(first, second)
+end
+
+-- The pause, if there is one, unless the object has failed: a pause mends nothing.
+function readiness.unless_failed(pause, verdict)
+  return not readiness.is("Degraded", verdict) and pause or verdict
+end
+
+-- A summary's verdict, in the words of the first of these conditions that has any.
+function readiness.explained(verdict, conditions)
+  for _, condition in ipairs(conditions) do
+    if readiness.text(condition.message) then
+      verdict.message = condition.message
+      break
+    end
+  end
+  return verdict
 end
 
 -- Says which part of the object a verdict is about.

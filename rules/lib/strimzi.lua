@@ -36,7 +36,7 @@ return function()
   local is_starting = not_ready and not_ready.reason == "Creating"
   local is_paused = readiness.annotation("strimzi.io/pause-reconciliation") == "true"
   return readiness.when("True", AT_REST, health.suspended)
-    or (is_paused and health.suspended("Reconciliation is paused"))
+    or (is_paused and not not_ready and health.suspended("Reconciliation is paused"))
     or readiness.outdated()
     or readiness.from(is_starting and health.progressing or health.degraded, not_ready)
     or readiness.when("True", { "PendingProposal" }, health.progressing)

@@ -88,6 +88,7 @@ local PHRASES = {
 
 local NEGATED = { good = "lacking", bad = "good", warning = "good", lacking = "neutral" }
 local SOUGHT = " found, matched, match, matches, matching,"
+local VERBS = " failed, unable, cannot, could, couldnt, can,"
 local LONGEST_TEXT = 200
 local NEGATION_REACH = 3 -- words, as in "no pods are failing"
 
@@ -110,6 +111,11 @@ vocabulary.words = remembering(function(text)
   end
   return words
 end)
+
+function vocabulary.last_word(text)
+  local words = vocabulary.words(text)
+  return words[#words]
+end
 
 local members_of = remembering(function(list)
   local members = {}
@@ -200,7 +206,7 @@ function vocabulary.is_complaint(text)
     for index = 2, sentence:find(complaint[1], 1, true) and #complaint or 0 do
       if sentence:find(complaint[index]) then
         local is_over = sentence:find("^recovered") or sentence:find("^success")
-          or sentence:find("failed: 0", 1, true)
+          or sentence:find("failed: 0", 1, true) or sentence:find("%d+ %a* ?failed")
         return not is_over and vocabulary.meaning(text) == "bad"
       end
     end
@@ -212,7 +218,8 @@ end
 vocabulary.polarity = remembering(function(name)
   local own_name = name:match("[^/]*$")
   local senses = senses_in(own_name)
-  if #senses > 1 and senses[1] == "bad" and senses[#senses] == "good" then
+  local is_subject = not vocabulary.among(VERBS, vocabulary.words(own_name)[1])
+  if #senses > 1 and senses[1] == "bad" and senses[#senses] == "good" and is_subject then
     return own_name:find("Found$") and "bad" or "good"
   end
   return vocabulary.meaning(own_name)

@@ -22,7 +22,8 @@ def library():
 def test_a_rule_has_cases_and_passes_them(folder, library):
     [rule] = [rule for rule in library.rules.rules if rule.file == str(folder / "health.lua")]
     runs_before = rule.runs.count
-    cases = list(read_cases(folder / "health_test.yaml", pytest.fail))
+    files = sorted(folder.glob("*_test.yaml"))
+    cases = [case for file in files for case in read_cases(file, pytest.fail)]
     results = [run_case(case, library, time.time()) for case in cases]
     assert rule.runs.count > runs_before, "no case reaches this rule"
     assert all(result.passed for result in results), format_results(results)

@@ -3,7 +3,9 @@
 import pytest
 
 from fleettui.engine.library import RuleLibrary
-from fleettui.model.objects import GroupVersionKind
+from fleettui.engine.loading.trees import STATUS_EXPECTED
+from fleettui.model.objects import GroupKind, GroupVersionKind
+from tests.support.command import fleettui
 
 READY = {"conditions": [{"type": "Ready", "status": "True"}]}
 
@@ -40,3 +42,23 @@ def test_a_failure_is_found_among_thousands_of_conditions():
         .verdict
     )
     assert (verdict.status.value, verdict.message) == ("Degraded", "nodes: node-190: full")
+
+
+def test_a_listed_kind_without_a_status_is_awaited():
+    rules = RuleLibrary().rules
+    listed = [rule for rule in rules.rules if rule.file.endswith(STATUS_EXPECTED)]
+    assert listed
+    for rule in listed:
+        group, kind = rule.pattern.key.replace("*", "x").split("/")
+        obj = {"apiVersion": f"{group}/v1", "kind": kind}
+        verdict = rules.checks_for(GroupKind(group, kind), {}).judge(obj, 0).verdict
+        assert (verdict.status.value, verdict.rule) == ("Progressing", rule.name)
+
+
+def test_a_listed_kind_is_shown_by_name_and_can_be_overridden(tmp_path):
+    assert "builtin/k8s.keycloak.org/Keycloak " in fleettui("rules", "list").stdout
+    script = tmp_path / "k8s.keycloak.org/Keycloak/health.lua"
+    script.parent.mkdir(parents=True)
+    script.write_text('return {status = "Suspended"}')
+    rule = RuleLibrary([tmp_path]).rules.base_check(GroupKind("k8s.keycloak.org", "Keycloak"))
+    assert rule.name == "file/k8s.keycloak.org/Keycloak"

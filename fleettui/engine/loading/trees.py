@@ -1,7 +1,7 @@
 """The loader of scripts that are laid out as `<group>/<Kind>/health.lua`."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from fleettui.documents.files import read_text
@@ -13,6 +13,9 @@ from fleettui.engine.scripts import KindPattern, ScriptRule, rule_name
 from fleettui.model.errors import InputError
 
 SCRIPT_NAME = "health.lua"
+# The built-in list of kinds that share one script.
+STATUS_EXPECTED = "_/_/status-expected.txt"
+_EXPECTS_STATUS = 'return require("infer").expected()\n'
 
 # Argo CD puts these straight under the tree's root, with no folder for the group.
 _CORE_KINDS = frozenset(
@@ -78,12 +81,18 @@ def builtin_scripts(sandbox: Sandbox) -> Iterator[ScriptRule]:
     Each compiles on first use, since a fleet has few of the kinds that they cover.
     """
 
-    def compiled(file: Path) -> Script:
+    @cache
+    def compiled(source: Path | str) -> Script:
         try:
-            return compile_script(sandbox, read_text(file))
+            return compile_script(sandbox, source if isinstance(source, str) else read_text(source))
         except (CompileError, InputError) as error:
             raise RuleError(f"does not compile: {error}") from None
 
     for file in sorted(builtin_tree().glob(f"*/*/{SCRIPT_NAME}")):
         script = partial(compiled, file)
         yield ScriptRule(locate(file)[1], script, sandbox, file=str(file), line=1, origin=BUILTIN)
+    listed, script = builtin_tree() / STATUS_EXPECTED, partial(compiled, _EXPECTS_STATUS)
+    for line, key in enumerate(read_text(listed).splitlines(), start=1):
+        if key and not key.startswith("#"):
+            pattern = KindPattern(key)
+            yield ScriptRule(pattern, script, sandbox, file=str(listed), line=line, origin=BUILTIN)

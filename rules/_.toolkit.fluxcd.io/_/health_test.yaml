@@ -43,3 +43,23 @@ tests:
   healthStatus:
     status: Progressing
     message: NewRevision
+- inputPath: testdata/source-being-fetched.yaml
+  healthStatus:
+    status: Progressing
+    message: 'HelmChart ''a/b'' is not ready: latest generation of object has not been reconciled'
+- inputPath: testdata/source-failed.yaml
+  healthStatus:
+    status: Degraded
+    message: 'HelmChart ''a/b'' is not ready: no chart version found for b-9.9'
+- inputPath: testdata/no-artifact-yet.yaml
+  healthStatus:
+    status: Progressing
+    message: Source artifact not found, retrying in 30s
+- inputPath: testdata/no-such-source.yaml
+  healthStatus:
+    status: Degraded
+    message: GitRepository "apps" not found
+- inputPath: testdata/suspended-after-a-failure.yaml
+  healthStatus:
+    status: Degraded
+    message: The upgrade timed out

@@ -145,10 +145,6 @@ tests:
   healthStatus:
     status: Degraded
     message: Quota exceeded
-- inputPath: testdata/failed-operation.yaml
-  healthStatus:
-    status: Degraded
-    message: 'Last operation: Failed'
 - inputPath: testdata/failed-label.yaml
   healthStatus:
     status: Degraded
@@ -161,10 +157,6 @@ tests:
   healthStatus:
     status: Degraded
     message: 'members: b: Unhealthy'
-- inputPath: testdata/past-attempts.yaml
-  healthStatus:
-    status: Healthy
-    message: All is well
 - inputPath: testdata/replicas-short.yaml
   healthStatus:
     status: Progressing
@@ -175,18 +167,10 @@ tests:
     message: 3 of 3 members ready
 - inputPath: testdata/pool-in-use.yaml
   healthStatus: {}
-- inputPath: testdata/failure-under-any-key.yaml
-  healthStatus:
-    status: Degraded
-    message: robustness is degraded
 - inputPath: testdata/failed-listed-part.yaml
   healthStatus:
     status: Degraded
     message: 'links: b: error'
-- inputPath: testdata/failed-mapped-part.yaml
-  healthStatus:
-    status: Degraded
-    message: 'cache: Failed'
 - inputPath: testdata/failed-member-count.yaml
   healthStatus:
     status: Degraded
@@ -195,10 +179,6 @@ tests:
   healthStatus:
     status: Healthy
     message: Running
-- inputPath: testdata/part-error-beside-ready.yaml
-  healthStatus:
-    status: Degraded
-    message: 'sync: connection refused'
 - inputPath: testdata/nested-error-beside-weak-sign.yaml
   healthStatus:
     status: Degraded
@@ -211,10 +191,6 @@ tests:
   healthStatus:
     status: Degraded
     message: dangling reference
-- inputPath: testdata/error-level.yaml
-  healthStatus:
-    status: Degraded
-    message: 'findings: unknown host'
 - inputPath: testdata/only-a-message.yaml
   healthStatus:
     status: Degraded
@@ -227,10 +203,6 @@ tests:
   healthStatus:
     status: Degraded
     message: successful is false
-- inputPath: testdata/false-condition-failing-message.yaml
-  healthStatus:
-    status: Degraded
-    message: cannot reach the peer
 - inputPath: testdata/advisory-ability.yaml
   healthStatus:
     status: Healthy
@@ -286,10 +258,6 @@ tests:
   healthStatus:
     status: Healthy
     message: READY
-- inputPath: testdata/deep-member-down.yaml
-  healthStatus:
-    status: Degraded
-    message: 'one: Down'
 - inputPath: testdata/member-not-ready.yaml
   healthStatus:
     status: Progressing
@@ -310,18 +278,6 @@ tests:
   healthStatus:
     status: Degraded
     message: errorCode is 13
-- inputPath: testdata/http-error.yaml
-  healthStatus:
-    status: Degraded
-    message: statusCode is 403
-- inputPath: testdata/http-code-as-setting.yaml
-  healthStatus:
-    status: Healthy
-    message: Running
-- inputPath: testdata/errors-by-part.yaml
-  healthStatus:
-    status: Degraded
-    message: 'db: connection refused'
 - inputPath: testdata/complaint-beside-running.yaml
   healthStatus:
     status: Degraded
@@ -334,10 +290,6 @@ tests:
   healthStatus:
     status: Degraded
     message: ImagePullBackOff
-- inputPath: testdata/failure-name-under-any-key.yaml
-  healthStatus:
-    status: Degraded
-    message: mirror is SyncFailed
 - inputPath: testdata/not-connected.yaml
   healthStatus:
     status: Degraded
@@ -350,26 +302,14 @@ tests:
   healthStatus:
     status: Healthy
     message: Running
-- inputPath: testdata/qualified-flag.yaml
-  healthStatus:
-    status: Degraded
-    message: configValid is false
 - inputPath: testdata/qualified-state-lacking.yaml
   healthStatus:
     status: Progressing
     message: 'syncStatus: OutOfSync'
-- inputPath: testdata/failed-check.yaml
-  healthStatus:
-    status: Degraded
-    message: 'checks: tls is false'
 - inputPath: testdata/few-healthy.yaml
   healthStatus:
     status: Progressing
     message: 0 of 2 replicas healthy
-- inputPath: testdata/conditions-under-another-name.yaml
-  healthStatus:
-    status: Degraded
-    message: 'clusterConditions: no disk'
 - inputPath: testdata/essential-condition-false.yaml
   healthStatus:
     status: Degraded
@@ -378,10 +318,6 @@ tests:
   healthStatus:
     status: Healthy
     message: Ready is True
-- inputPath: testdata/reference-does-not-exist.yaml
-  healthStatus:
-    status: Degraded
-    message: namespace a does not exist
 - inputPath: testdata/true-with-a-complaint.yaml
   healthStatus:
     status: Degraded
@@ -406,11 +342,119 @@ tests:
   healthStatus:
     status: Healthy
     message: up
-- inputPath: testdata/flattened-condition.yaml
-  healthStatus:
-    status: Degraded
-    message: 'node: conditionType is NodeErrorState'
 - inputPath: testdata/named-member-not-ready.yaml
   healthStatus:
     status: Progressing
     message: 'modules: dns: NotReady'
+- inputPath: testdata/failed-operation.yaml
+  healthStatus:
+    status: Degraded
+    message: 'lastOperation: Failed'
+- inputPath: testdata/failed-mapped-part.yaml
+  healthStatus:
+    status: Degraded
+    message: 'components: cache: Failed'
+- inputPath: testdata/deep-member-down.yaml
+  healthStatus:
+    status: Degraded
+    message: 'cache: stores: one: Down'
+- inputPath: testdata/errors-by-part.yaml
+  healthStatus:
+    status: Degraded
+    message: connection refused
+- inputPath: testdata/conditions-under-another-name.yaml
+  healthStatus:
+    status: Degraded
+    message: no disk
+- inputPath: testdata/past-attempts.yaml
+  healthStatus:
+    status: Healthy
+    message: All is well
+- inputPath: testdata/last-backup-failed.yaml
+  healthStatus:
+    status: Degraded
+    message: 'lastBackup: Failed'
+- inputPath: testdata/words-beside-ready.yaml
+  healthStatus:
+    status: Healthy
+    message: All is well
+- inputPath: testdata/handled-items-beside-ready.yaml
+  healthStatus:
+    status: Healthy
+    message: All is well
+- inputPath: testdata/old-error-of-a-part.yaml
+  healthStatus:
+    status: Healthy
+    message: All is well
+- inputPath: testdata/bad-sounding-state.yaml
+  healthStatus:
+    status: Healthy
+    message: All is well
+- inputPath: testdata/tally-in-a-message.yaml
+  healthStatus:
+    status: Healthy
+    message: 9 files copied, 0 files failed
+- inputPath: testdata/unused-feature.yaml
+  healthStatus:
+    status: Healthy
+    message: All is well
+- inputPath: testdata/failed-feature.yaml
+  healthStatus:
+    status: Degraded
+    message: cannot reach the peer
+- inputPath: testdata/warnings-only.yaml
+  healthStatus:
+    status: Healthy
+    message: AllReplicasReady is True
+- inputPath: testdata/deadline-beside-available.yaml
+  healthStatus:
+    status: Degraded
+    message: ProgressDeadlineExceeded
+- inputPath: testdata/error-of-a-step.yaml
+  healthStatus:
+    status: Degraded
+    message: no such zone
+- inputPath: testdata/paused-and-failed.yaml
+  healthStatus:
+    status: Degraded
+    message: every member crashes
+- inputPath: testdata/paused-with-none-ready.yaml
+  healthStatus:
+    status: Degraded
+    message: Paused, with 0 of 3 replicas ready
+- inputPath: testdata/paused-with-some-ready.yaml
+  healthStatus:
+    status: Progressing
+    message: 2 of 3 replicas ready
+- inputPath: testdata/paused-during-an-update.yaml
+  healthStatus:
+    status: Suspended
+    message: Paused
+- inputPath: testdata/pause-that-stops-it.yaml
+  healthStatus:
+    status: Suspended
+    message: Paused
+- inputPath: testdata/stopped-and-so-not-ready.yaml
+  healthStatus:
+    status: Suspended
+    message: Stopped
+- inputPath: testdata/suspended-and-failed.yaml
+  healthStatus:
+    status: Degraded
+    message: no such bucket
+- inputPath: testdata/waiting-for-a-part.yaml
+  healthStatus:
+    status: Progressing
+    message: Waiting for the volume
+- inputPath: testdata/waiting-for-an-undecided-part.yaml
+  healthStatus:
+    status: Progressing
+    message: Asked the pool for an address
+- inputPath: testdata/failed-for-a-part.yaml
+  healthStatus:
+    status: Degraded
+    message: The password is refused
+- inputPath: testdata/error-level.yaml
+  healthStatus:
+    status: Degraded
+    message: 'findings: unknown host'

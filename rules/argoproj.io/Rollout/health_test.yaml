@@ -52,3 +52,7 @@ tests:
   healthStatus:
     status: Healthy
     message: Healthy
+- inputPath: testdata/paused-and-down.yaml
+  healthStatus:
+    status: Degraded
+    message: Paused, with no replica available

@@ -3,10 +3,6 @@ tests:
   healthStatus:
     status: Healthy
     message: Certificate fetched
-- inputPath: testdata/no-status.yaml
-  healthStatus:
-    status: Progressing
-    message: Waiting for the controller to report a status
 - inputPath: testdata/failed.yaml
   healthStatus:
     status: Degraded
@@ -15,7 +11,11 @@ tests:
   healthStatus:
     status: Progressing
     message: Waiting on the order
+- inputPath: testdata/no-status.yaml
+  healthStatus:
+    status: Progressing
+    message: Waiting for approval
 - inputPath: testdata/denied.yaml
   healthStatus:
     status: Degraded
-    message: No policy allows it
+    message: 'Denied: No policy allows it'

@@ -35,3 +35,13 @@ tests:
   healthStatus:
     status: Degraded
     message: bad variable
+- inputPath: testdata/workers-booting.yaml
+  now: '2026-01-01T03:00:00Z'
+  healthStatus:
+    status: Progressing
+    message: pool a is short
+- inputPath: testdata/control-plane-lost-after-scaling.yaml
+  now: '2026-01-01T03:00:00Z'
+  healthStatus:
+    status: Degraded
+    message: '* ControlPlaneAvailable: etcd has no quorum'

@@ -15,3 +15,11 @@ tests:
   healthStatus:
     status: Degraded
     message: unable to validate store
+- inputPath: testdata/no-secret-to-merge-into.yaml
+  healthStatus:
+    status: Degraded
+    message: 'The Secret to merge into does not exist: secret will not be created due to CreationPolicy=Merge'
+- inputPath: testdata/deleted-at-the-provider.yaml
+  healthStatus:
+    status: Degraded
+    message: 'The provider no longer has the secret: secret deleted due to DeletionPolicy=Delete'

@@ -23,3 +23,19 @@ tests:
   healthStatus:
     status: Progressing
     message: Gateway typo has not accepted the route yet
+- inputPath: testdata/namesake-in-another-namespace.yaml
+  healthStatus:
+    status: Progressing
+    message: Gateway dmz/main has not accepted the route yet
+- inputPath: testdata/namesake-of-another-kind.yaml
+  healthStatus:
+    status: Progressing
+    message: Gateway main has not accepted the route yet
+- inputPath: testdata/unanswered-listener.yaml
+  healthStatus:
+    status: Progressing
+    message: Gateway main has not accepted the route yet
+- inputPath: testdata/defaults-spelt-out.yaml
+  healthStatus:
+    status: Healthy
+    message: Accepted

@@ -11,3 +11,5 @@ tests:
   healthStatus:
     status: Degraded
     message: domain conflict
+- inputPath: testdata/listener-option.yaml
+  healthStatus: {}

@@ -57,3 +57,7 @@ tests:
   healthStatus:
     status: Suspended
     message: The connector is paused
+- inputPath: testdata/asked-to-pause-after-a-failure.yaml
+  healthStatus:
+    status: Degraded
+    message: A broker did not start

@@ -23,3 +23,7 @@ tests:
   healthStatus:
     status: Degraded
     message: ConsistencyCheckFailed
+- inputPath: testdata/waiting-to-register.yaml
+  healthStatus:
+    status: Progressing
+    message: Node not registered with cluster

@@ -6,8 +6,16 @@ tests:
 - inputPath: testdata/working.yaml
   healthStatus:
     status: Healthy
-    message: green
+    message: Initialized
 - inputPath: testdata/failing.yaml
   healthStatus:
     status: Degraded
-    message: 'healthStatus: red'
+    message: Health is red
+- inputPath: testdata/provisioning.yaml
+  healthStatus:
+    status: Progressing
+    message: Provisioning initial users
+- inputPath: testdata/refused.yaml
+  healthStatus:
+    status: Degraded
+    message: Pool Decommissioning Not Allowed

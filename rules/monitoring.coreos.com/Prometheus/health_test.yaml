@@ -24,3 +24,8 @@ tests:
   healthStatus:
     status: Degraded
     message: bad scrape config
+- inputPath: testdata/paused-and-down.yaml
+  now: '2026-01-01T03:00:00Z'
+  healthStatus:
+    status: Degraded
+    message: NoPodReady

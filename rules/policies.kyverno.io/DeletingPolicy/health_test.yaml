@@ -34,5 +34,10 @@ tests:
     message: Waiting for its first scheduled run
 - inputPath: testdata/first-run-overdue.yaml
   healthStatus:
-    status: Progressing
-    message: The first scheduled run is overdue
+    status: Degraded
+    message: No scheduled run has succeeded
+- inputPath: testdata/runs-fail.yaml
+  now: '2026-01-01T03:00:00Z'
+  healthStatus:
+    status: Degraded
+    message: No run has succeeded since 2025-12-29T01:00:00Z

@@ -31,3 +31,27 @@ tests:
   healthStatus:
     status: Degraded
     message: bucket not found
+- inputPath: testdata/disk-full.yaml
+  healthStatus:
+    status: Degraded
+    message: Not enough disk space
+- inputPath: testdata/instances-unreachable.yaml
+  healthStatus:
+    status: Degraded
+    message: 'Instance Status Extraction Error: HTTP communication issue'
+- inputPath: testdata/archiving-fails-while-waiting.yaml
+  healthStatus:
+    status: Degraded
+    message: exit status 4
+- inputPath: testdata/down-while-waiting.yaml
+  healthStatus:
+    status: Degraded
+    message: 'No instance is ready: Waiting for user action'
+- inputPath: testdata/different-system-ids.yaml
+  healthStatus:
+    status: Degraded
+    message: Instances report different IDs
+- inputPath: testdata/no-system-id-yet.yaml
+  healthStatus:
+    status: Progressing
+    message: Setting up primary

@@ -1,30 +1,31 @@
 local health = require("fleettui")
 local readiness = require("readiness")
+local map = readiness.map
 
-if field("kind") == "ControllerConfiguration" then
+-- The controller writes no status for these, or only in some releases.
+local SILENT = { ControllerConfiguration = true, RevertCommit = true }
+if SILENT[field("kind")] and not health.condition("Ready") then
   return nil
 end
 
-local function table_or_empty(value)
-  return type(value) == "table" and value or {}
-end
-
+-- A gate may rightly wait for days: for a soak, a window or an approval.
 local function gate(name, phase)
-  local verdicts = { pending = health.progressing, failure = health.degraded }
+  local verdicts = { pending = readiness.working, failure = health.degraded }
   return verdicts[phase or ""] and verdicts[phase](tostring(name) .. ": " .. phase)
 end
 
 -- A change is on its way while the proposed branch is ahead of the active one.
 local function promotion(active, proposed)
-  active, proposed = table_or_empty(active), table_or_empty(proposed)
+  active, proposed = map(active), map(proposed)
+  local is_ahead = map(active.dry).sha ~= map(proposed.dry).sha
   local verdict
-  if table_or_empty(active.dry).sha ~= table_or_empty(proposed.dry).sha then
-    verdict = health.progressing("A change is waiting to be promoted")
+  for _, branch in ipairs({ active, is_ahead and proposed or nil }) do
+    for _, check in ipairs(health.items(branch.commitStatuses)) do
+      verdict = readiness.worse(verdict, gate(check.key, check.phase))
+    end
   end
-  for _, check in ipairs(health.items(active.commitStatuses)) do
-    verdict = readiness.worse(verdict, gate(check.key, check.phase))
-  end
-  return verdict
+  local waiting = is_ahead and readiness.working("A change is waiting to be promoted") or nil
+  return readiness.worse(verdict, waiting)
 end
 
 -- A CommitStatus' own phase is the message that it carries, and not its health.
@@ -36,6 +37,10 @@ verdict = readiness.worse(verdict, promotion(field("status.active"), field("stat
 for _, stage in ipairs(health.items(field("status.environments"))) do
   local moving = readiness.about(tostring(stage.branch), promotion(stage.active, stage.proposed))
   verdict = readiness.worse(verdict, gate(stage.branch, stage.phase) or moving)
+end
+-- A gate that asks once for all environments.
+for _, stage in ipairs(health.items(field("status.promotionStrategyContext.phasePerBranch"))) do
+  verdict = readiness.worse(verdict, gate(stage.branch, stage.phase))
 end
 local applications = field("status.applicationsSelected")
 for _, application in ipairs(health.items(applications)) do

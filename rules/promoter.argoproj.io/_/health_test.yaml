@@ -29,3 +29,17 @@ tests:
     message: The selector matches no Application
 - inputPath: testdata/configuration.yaml
   healthStatus: {}
+- inputPath: testdata/proposed-check-fails.yaml
+  healthStatus:
+    status: Degraded
+    message: 'smoke: failure'
+- inputPath: testdata/shared-gate-fails.yaml
+  healthStatus:
+    status: Degraded
+    message: 'live: failure'
+- inputPath: testdata/revert.yaml
+  healthStatus: {}
+- inputPath: testdata/configuration-failed.yaml
+  healthStatus:
+    status: Degraded
+    message: cannot be read

@@ -15,3 +15,7 @@ tests:
   healthStatus:
     status: Healthy
     message: Ready is True
+- inputPath: testdata/waiting-for-a-part.yaml
+  healthStatus:
+    status: Progressing
+    message: Waiting for the load balancer

@@ -1,12 +1,10 @@
 local health = require("fleettui")
 local readiness = require("readiness")
 
-if field("spec.paused") == true then
-  return health.suspended("Paused")
-end
+local pause = field("spec.paused") == true and health.suspended("Paused")
 local invalid = field("status.validationErrors")
-return readiness.by_phase(field("status.phase"), {
+return readiness.unless_failed(pause, readiness.by_phase(field("status.phase"), {
   New = health.progressing,
   Enabled = health.healthy,
   FailedValidation = health.degraded,
-}, type(invalid) == "table" and invalid[1])
+}, type(invalid) == "table" and invalid[1]))

@@ -15,3 +15,7 @@ tests:
   healthStatus:
     status: Suspended
     message: Paused
+- inputPath: testdata/paused-and-invalid.yaml
+  healthStatus:
+    status: Degraded
+    message: bad schedule

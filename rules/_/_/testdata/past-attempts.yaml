@@ -3,11 +3,12 @@ kind: Widget
 metadata:
   name: example
 status:
-  attempts:
-  - state: Failed
-  lastBackup:
-    state: Failed
   conditions:
   - type: Ready
     status: 'True'
     message: All is well
+  attempts:
+  - state: Failed
+  lastFailure:
+    state: Failed
+  lastPhase: Failed

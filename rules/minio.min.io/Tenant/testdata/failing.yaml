@@ -3,4 +3,5 @@ kind: Tenant
 metadata:
   name: example
 status:
+  currentState: Initialized
   healthStatus: red

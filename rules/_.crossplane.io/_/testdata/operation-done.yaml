@@ -1,0 +1,12 @@
+apiVersion: ops.crossplane.io/v1alpha1
+kind: Operation
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Synced
+    status: 'True'
+    reason: ReconcileSuccess
+  - type: Succeeded
+    status: 'True'
+    reason: PipelineSuccess

@@ -1,0 +1,10 @@
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Ready
+    status: 'False'
+    reason: ArtifactFailed
+    message: GitRepository "apps" not found

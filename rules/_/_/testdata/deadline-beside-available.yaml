@@ -1,0 +1,11 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Available
+    status: 'True'
+  - type: Progressing
+    status: 'False'
+    reason: ProgressDeadlineExceeded

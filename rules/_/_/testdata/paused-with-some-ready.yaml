@@ -1,0 +1,9 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: example
+spec:
+  paused: true
+  replicas: 3
+status:
+  readyReplicas: 2

@@ -1,7 +1,0 @@
-apiVersion: example.com/v1
-kind: Widget
-metadata:
-  name: example
-status:
-  phase: Running
-  configValid: false

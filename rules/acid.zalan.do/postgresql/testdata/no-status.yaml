@@ -1,4 +1,0 @@
-apiVersion: acid.zalan.do/v1
-kind: postgresql
-metadata:
-  name: example

@@ -1,4 +1,0 @@
-apiVersion: ceph.rook.io/v1
-kind: CephObjectStore
-metadata:
-  name: example

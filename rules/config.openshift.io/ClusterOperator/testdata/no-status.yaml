@@ -1,0 +1,4 @@
+apiVersion: config.openshift.io/v1
+kind: ClusterOperator
+metadata:
+  name: example

@@ -1,0 +1,13 @@
+apiVersion: config.openshift.io/v1
+kind: ClusterVersion
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Available
+    status: 'True'
+    reason: AsExpected
+  - type: ReleaseAccepted
+    status: 'False'
+    reason: RetrievePayload
+    message: The image is not signed

@@ -1,4 +1,0 @@
-apiVersion: core.humio.com/v1alpha1
-kind: HumioRepository
-metadata:
-  name: example

@@ -1,4 +1,0 @@
-apiVersion: flagger.app/v1beta1
-kind: Canary
-metadata:
-  name: example

@@ -1,0 +1,7 @@
+apiVersion: flink.apache.org/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: example
+status:
+  jobManagerDeploymentStatus: ERROR
+  error: '{"type":"DeploymentFailedException","message":"The image cannot be pulled","additionalMetadata":{}}'

@@ -1,0 +1,8 @@
+apiVersion: flink.apache.org/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: example
+status:
+  jobManagerDeploymentStatus: MISSING
+  jobStatus:
+    state: FINISHED

@@ -1,0 +1,19 @@
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: example
+  namespace: app
+spec:
+  parentRefs:
+  - name: main
+    kind: Service
+  - name: main
+status:
+  parents:
+  - parentRef:
+      name: main
+      kind: Service
+    conditions:
+    - type: Accepted
+      status: 'True'
+      reason: Accepted

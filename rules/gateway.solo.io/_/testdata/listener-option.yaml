@@ -1,0 +1,6 @@
+apiVersion: gateway.solo.io/v1
+kind: ListenerOption
+metadata:
+  name: example
+status:
+  statuses: {}

@@ -1,0 +1,6 @@
+apiVersion: gloo.solo.io/v1
+kind: Settings
+metadata:
+  name: example
+status:
+  statuses: {}

@@ -1,0 +1,1 @@
+return require("kyverno").deleting_policy()

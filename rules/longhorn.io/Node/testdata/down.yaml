@@ -1,0 +1,9 @@
+apiVersion: longhorn.io/v1beta2
+kind: Node
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Ready
+    status: 'False'
+    reason: ManagerPodDown

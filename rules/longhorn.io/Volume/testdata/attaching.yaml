@@ -1,0 +1,6 @@
+apiVersion: longhorn.io/v1beta2
+kind: Volume
+metadata:
+  name: example
+status:
+  state: attaching

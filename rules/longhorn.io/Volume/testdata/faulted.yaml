@@ -1,0 +1,7 @@
+apiVersion: longhorn.io/v1beta2
+kind: Volume
+metadata:
+  name: example
+status:
+  state: detached
+  robustness: faulted

@@ -1,0 +1,6 @@
+apiVersion: minio.min.io/v2
+kind: Tenant
+metadata:
+  name: example
+status:
+  currentState: Pool Decommissioning Not Allowed
