@@ -12,6 +12,7 @@ from fleettui.analysis import results
 from fleettui.analysis.applications.status import assess
 from fleettui.analysis.diagnosis.base import Stage
 from fleettui.analysis.diagnosis.checks import CHECKS, checks_for
+from fleettui.analysis.diagnosis.control_plane import frozen_statuses
 from fleettui.analysis.diagnosis.missing import missing_objects
 from fleettui.analysis.diagnosis.miswiring import miswired
 from fleettui.analysis.incremental import Call, Query, Tracker
@@ -20,6 +21,7 @@ from fleettui.analysis.node_groups.assessment import NodeGroupAssessment
 from fleettui.analysis.node_groups.policy import NodePolicy
 from fleettui.analysis.problems import clusters, risks
 from fleettui.analysis.problems.applications import absence_problems
+from fleettui.analysis.problems.control_plane import control_plane_problems
 from fleettui.analysis.problems.findings import Finding, Findings, find, findings_topic
 from fleettui.analysis.problems.objects import subject_problems
 from fleettui.analysis.problems.ranking import Ranking
@@ -126,11 +128,17 @@ class Analyzer:
         return {
             (missing_objects, view): (Stage.MISSING, _pass_on),
             (groups.verdicts, view): (Stage.OTHER_VERDICTS, on_verdicts),
+            # Last, so that a pod that is seen to fail still makes its workload Degraded.
+            (frozen_statuses, view): (
+                Stage.WORKLOAD_VERDICTS,
+                partial(self._on_proposals, len(CHECKS) + 1),
+            ),
             (groups.shown, view): (Stage.PROBLEMS, _pass_on_if_new),
             (clusters.skipped_checks, view): (Stage.PROBLEMS, _pass_on_if_new),
             (groups.problems, view): problems,
             (clusters.connection_problems, view): problems,
             (clusters.reported_problems, view): problems,
+            (control_plane_problems, view): problems,
             (absence_problems, view): problems,
         }
 

@@ -10,6 +10,7 @@ from typing import TypeVar, TypeVarTuple
 from fleettui.analysis.incremental import Untracked
 from fleettui.model.clusters import ClusterIdentity
 from fleettui.model.kinds import aliases
+from fleettui.model.leases import Lease
 from fleettui.model.objects import GroupKind, ObjectKey
 from fleettui.store import changes
 from fleettui.store.applications import Application, ApplicationGroup
@@ -23,7 +24,7 @@ from fleettui.store.provenance import Provenance
 from fleettui.store.records import Record
 from fleettui.store.relations import Relations
 from fleettui.store.reported import ReportSummary
-from fleettui.store.warnings import Event
+from fleettui.store.warnings import Event, siblings
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -179,6 +180,18 @@ class ClusterView(Relations):
         """An object's warnings and the few Normal Events that are kept, newest first."""
         self.depend_on(changes.warnings_topic(record.kind.kind, record.namespace, record.name))
         return self._cluster.warnings.about(record)
+
+    def preemptions(self, pod: Record) -> list[Event]:
+        """The preemptions of pods that have the same owner as this one, newest first."""
+        subject = siblings("Pod", pod.namespace, pod.name)
+        self.depend_on(changes.warnings_topic(*subject))
+        return self._cluster.warnings.filed_under(subject)
+
+    @property
+    def expired_leases(self) -> Mapping[str, Lease]:
+        """The control plane's Leases that had run out when a live cluster was last asked."""
+        self.depend_on(changes.LEASES)
+        return self._cluster.expired_leases
 
     def crash_log(self, pod: ObjectKey, container: str) -> CrashLog | None:
         """What a container's last failed run wrote, if that has been read."""

@@ -50,7 +50,8 @@ class Reflector:
 
     @property
     def _watchable(self) -> bool:
-        return "watch" in self.target.served.verbs and not self._polls_left
+        offered = "watch" in self.target.served.verbs
+        return offered and not (self._polls_left or self.target.polled)
 
     def retry(self) -> None:
         """Cuts short the wait after a failure."""
@@ -175,9 +176,9 @@ class Reflector:
         position.version = ""
         if position.current:
             self._backoff.reset()
-            saving_a_socket = position.empty and self._watchable
+            by_choice = self.target.polled or (position.empty and self._watchable)
             await asyncio.sleep(
-                jittered(timing.poll_empty_every if saving_a_socket else timing.poll_every)
+                jittered(timing.poll_empty_every if by_choice else timing.poll_every)
             )
             self._polls_left = max(0, self._polls_left - 1)
 

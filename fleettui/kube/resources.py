@@ -41,6 +41,7 @@ class Target(Struct, frozen=True):
     labels: str = ""
     fields: str = ""
     metadata_only: bool = False
+    polled: bool = False  # it changes far more often than it need be read
     urgent: bool = False  # its first object must be seen at once, so it is watched while empty
 
     @property

@@ -27,6 +27,7 @@ class Cause(Struct, frozen=True, gc=False):
     qualifier: str = ""  # which container, image or rule; never our own wording
     container: str = ""
     webhook: str = ""  # the one that does not answer
+    secret: str = ""  # the name of the one that is absent, or lacks a key
     evidence: tuple[Evidence, ...] = ()
     next_step: str = ""  # where the usual one for the reason is not the best
     # It describes a symptom, so a more exact cause on the same workload takes its place.

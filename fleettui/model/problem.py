@@ -30,6 +30,7 @@ _DNS_SERVICES = {
     ("", "Service", "openshift-dns", "dns-default"),
 }
 _RPC_WRAPPER = re.compile(r"rpc error: code = \w{1,30} desc = ")
+_CONTROL_PLANE_DOWN = (Reason.SCHEDULER_DOWN, Reason.CONTROLLER_MANAGER_DOWN)
 _BLIND = (Reason.CLUSTER_UNREACHABLE, Reason.CLUSTER_WAITING, Reason.CLUSTER_PARTLY_UNREADABLE)
 
 
@@ -131,7 +132,7 @@ class Problem(Struct, frozen=True, kw_only=True, gc=False):
         began = self.since // 1 if self.since and self.since_known else math.inf
         lacking = self.ready[1] - self.ready[0] if self.ready else 0
         # Much else fails for want of these, with nothing to show the link.
-        basic = self.reason == Reason.SCHEDULER_DOWN or takes_dns_down(self.affected)
+        basic = self.reason in _CONTROL_PLANE_DOWN or takes_dns_down(self.affected)
         return (
             IMPACT_RANK[self.impact],
             blindness,
@@ -182,15 +183,16 @@ def fold(parts: Sequence[Problem]) -> Problem:
     elsewhere = [
         Evidence("condition", f"in {', '.join(part.clusters)}: {part.summary}")
         for part in parts
-        if part.summary != lead.summary
+        if part.summary != lead.summary and part.clusters != lead.clusters
     ]
+    nearby = (each for part in parts if part.clusters == lead.clusters for each in part.evidence)
     return replace(
         lead,
         clusters=tuple(dict.fromkeys(name for part in parts for name in part.clusters)),
         affected=tuple(sorted((a for part in parts for a in part.affected), key=lambda a: a.order)),
         more_affected=sum(part.more_affected for part in parts),
         ready=(sum(c[0] for c in counts), sum(c[1] for c in counts)) if counts else None,
-        evidence=(*lead.evidence, *elsewhere[:MOST_EVIDENCE]),
+        evidence=(*dict.fromkeys(nearby), *elsewhere[:MOST_EVIDENCE]),
         managed=any(part.managed for part in parts),
         parts=tuple(parts),
     )

@@ -95,6 +95,7 @@ class Reason(StrEnum):
     NODE_CHECK_INVALID = "NodeCheckInvalid"
     # The control plane
     SCHEDULER_DOWN = "SchedulerDown"
+    CONTROLLER_MANAGER_DOWN = "ControllerManagerDown"
     # Applications
     DEPLOY_FAILED = "DeployFailed"
     OBJECT_MISSING = "ObjectMissing"
@@ -103,6 +104,7 @@ class Reason(StrEnum):
     # Any object
     UNHEALTHY = "Unhealthy"
     STUCK = "Stuck"
+    RECONCILE_FAILING = "ReconcileFailing"
     DELETION_BLOCKED = "DeletionBlocked"
     STATUS_UNKNOWN = "StatusUnknown"
     RULE_VIOLATED = "RuleViolated"

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import msgspec
 
-from fleettui.model import events, kinds
+from fleettui.model import events, kinds, leases
 from fleettui.model.objects import Name, Object, name_of, text_at
 from fleettui.model.secrets import without_secrets
 from fleettui.monitor.evaluator import EvaluationContext, Evaluator
-from fleettui.sources.base import ARGOCD_CM, WARNINGS, WatchSpec
+from fleettui.sources.base import ARGOCD_CM, LEASES, NORMAL_EVENTS, WARNINGS, WatchSpec
 from fleettui.sources.decoding import decode_object
 from fleettui.store.coverage import WatchKey
 from fleettui.store.warnings import Event
@@ -127,10 +127,28 @@ class VersionHandler(EventHandler):
 
 
 class WarningHandler(EventHandler):
-    """Keeps warning Events. They stay after they expire, until newer ones push them out."""
+    """Keeps the Events that are evidence, even once they expire, until newer ones push them out."""
 
     def _upsert(self, name: Name, obj: Object, text: bytes) -> None:
         self._writer.add_warning(Event.of(obj, self._cluster.clock_skew))
+
+
+class LeaseHandler(EventHandler):
+    """Notes the control plane's Leases that had run out when a list began."""
+
+    async def __call__(self, event: events.SourceEvent) -> None:
+        if isinstance(event, events.ListStarted):
+            self._asked_at = self._context.clock()
+            self._expired: dict[str, leases.Lease] = {}
+        await super().__call__(event)
+
+    def _upsert(self, name: Name, obj: Object, text: bytes) -> None:
+        lease = leases.Lease.of(obj) if name[1] in leases.COMPONENTS else None
+        if lease and lease.overdue_at < self._asked_at + self._cluster.clock_skew:
+            self._expired[lease.name] = lease
+
+    def _list_finished(self, listed: set[Name]) -> None:
+        self._writer.set_expired_leases(self._expired)
 
 
 class ArgoConfigHandler(EventHandler):
@@ -152,8 +170,10 @@ class ArgoConfigHandler(EventHandler):
 
 
 def handler_type(key: WatchKey, spec: WatchSpec) -> type[EventHandler]:
-    if key.purpose == WARNINGS:
+    if key.purpose in (WARNINGS, *NORMAL_EVENTS.values()):
         return WarningHandler
+    if key.purpose == LEASES:
+        return LeaseHandler
     if key.purpose == ARGOCD_CM:
         return ArgoConfigHandler
     return VersionHandler if spec.other_version else ObjectHandler

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from fleettui.analysis.diagnosis.containers import Container
 from fleettui.kube.kubeconfig import KubeconfigFiles
 from fleettui.kube.resources import APIResource, Discovery, Target
+from fleettui.model import kinds
 from fleettui.model.errors import InputError
 from fleettui.model.events import Sink
 from fleettui.model.objects import GroupKind, GroupVersionKind, Name, Object
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from fleettui.kube.client import Client
 
 # The purposes of watches that bring something other than objects for the store.
-WARNINGS, ARGOCD_CM = "warnings", "argocd-cm"
+WARNINGS, ARGOCD_CM, LEASES = "warnings", "argocd-cm", "leases"
+NORMAL_EVENTS = {kinds.POD: "events of pods", kinds.CLAIM: "events of claims"}
 
 
 class WatchSpec(NamedTuple):

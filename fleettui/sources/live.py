@@ -14,8 +14,10 @@ from fleettui.kube.kubeconfig import KubeconfigFiles
 from fleettui.kube.resources import Discovery
 from fleettui.model import kinds
 from fleettui.model.clusters import ClusterIdentity, ManagedCluster
+from fleettui.model.objects import GroupKind
 from fleettui.model.times import Clock
-from fleettui.sources.base import FleetSink, Source
+from fleettui.model.verdict import PASSING
+from fleettui.sources.base import NORMAL_EVENTS, FleetSink, Source
 from fleettui.sources.connecting import connections
 from fleettui.sources.inventory import leads_back, members_of
 from fleettui.sources.settings import Settings
@@ -187,7 +189,8 @@ class LiveSource(Source):
     def _plan(self, cluster: Cluster, access: ClusterAccess) -> WatchPlan:
         settings, rules, provenance = self._settings, self._library.rules, cluster.provenance
         deployed = provenance.kinds, provenance.applications, bool(provenance.releases)
-        inputs = access, rules, cluster.info, _crd_revision(cluster), deployed
+        troubled = _troubled_kinds(cluster)
+        inputs = access, rules, cluster.info, _crd_revision(cluster), deployed, troubled
         known = self._plans.get(cluster.name)
         if known and known[0] == inputs:
             return known[1]
@@ -200,6 +203,7 @@ class LiveSource(Source):
             integrations=self._integrations,
             manages=self._manages(cluster.name, access.discovery),
             argocd_namespace=argocd[1] if argocd and argocd[0] == cluster.info.context else "",
+            troubled=troubled,
         ).plan()
         self._plans[cluster.name] = inputs, plan
         if self._fleet.clusters.get(cluster.name) is cluster:
@@ -207,6 +211,20 @@ class LiveSource(Source):
             note = f"it serves no kind called {unserved}" if unserved else ""
             self._sink.cluster(cluster.name).set_note("kinds", note)
         return plan
+
+
+def _troubled_kinds(cluster: Cluster) -> list[GroupKind]:
+    """The kinds whose Normal events are wanted. Once begun, a watch is cheaper than new lists."""
+    watched = {key.purpose for key in cluster.coverage.watches}
+    return [
+        kind
+        for kind, purpose in NORMAL_EVENTS.items()
+        if purpose in watched
+        or (
+            (found := cluster.kind_stores.get(kind))
+            and any(not record.was(*PASSING) for record in found.unhealthy)
+        )
+    ]
 
 
 def _crd_revision(cluster: Cluster) -> tuple[int, ...] | None:

@@ -8,9 +8,10 @@ from fleettui.analysis.diagnosis.checks import evidence_kinds
 from fleettui.analysis.integration import Integrations
 from fleettui.engine.ruleset import Checks, RuleSet
 from fleettui.kube.resources import APIResource, Discovery, Target
-from fleettui.model import kinds
+from fleettui.model import kinds, leases
+from fleettui.model.messages.normal_events import ROUTINE
 from fleettui.model.objects import GroupKind
-from fleettui.sources.base import ARGOCD_CM, WARNINGS, WatchSpec
+from fleettui.sources.base import ARGOCD_CM, LEASES, NORMAL_EVENTS, WARNINGS, WatchSpec
 from fleettui.sources.settings import Scope
 from fleettui.store.cluster import Cluster
 from fleettui.store.coverage import Gap, WatchKey
@@ -23,7 +24,7 @@ _GUARDED = frozenset(
         kinds.CONFIG_MAP,
         kinds.EVENT,
         GroupKind("events.k8s.io", "Event"),
-        GroupKind("coordination.k8s.io", "Lease"),
+        kinds.LEASE,
         GroupKind("cilium.io", "CiliumEndpoint"),
         GroupKind("cilium.io", "CiliumIdentity"),
     }
@@ -73,6 +74,7 @@ class Planner(Struct, frozen=True, kw_only=True):
     integrations: Integrations
     manages: bool
     argocd_namespace: str = ""
+    troubled: Collection[GroupKind] = ()  # the kinds whose Normal events are wanted
 
     def plan(self) -> WatchPlan:
         plan = WatchPlan()
@@ -148,18 +150,32 @@ class Planner(Struct, frozen=True, kw_only=True):
 
         for resource in lacking(kinds.ENDPOINT_SLICE) if kinds.SERVICE in planned else ():
             self._add(plan, resource, labels="")
-        # Events have a watch of their own, below.
-        for kind in () if self.scope.kinds else sorted(evidence_kinds(planned) - {kinds.EVENT}):
+        # Events and Leases are not stored as objects.
+        wanted = evidence_kinds(planned)
+        for kind in () if self.scope.kinds else sorted(wanted - {kinds.EVENT, kinds.LEASE}):
             for resource in lacking(kind):
                 self._add(plan, resource, whole=not resource.namespaced, required=False, labels="")
         for resource in lacking(kinds.CRD) if self._may_miss_statuses() else ():
             self._add(plan, resource, whole=True, required=False)
+        if kinds.LEASE in wanted and (found := self.access.discovery.find(kinds.LEASE)):
+            # A stalled watch would look like a stopped leader, and a list cannot.
+            target = Target(found, leases.NAMESPACE, polled=True)
+            key = WatchKey(found.kind, leases.NAMESPACE, LEASES)
+            plan.watches[key] = WatchSpec(target, required=False)
         if events := self.access.discovery.find(kinds.EVENT):
-            for namespace in self._namespaces(events, WARNINGS):
-                target = Target(events, namespace, fields="type=Warning")
-                plan.watches[WatchKey(events.kind, namespace, WARNINGS)] = WatchSpec(
-                    target, required=False
-                )
+            self._plan_events(plan, events)
+
+    def _plan_events(self, plan: WatchPlan, events: APIResource) -> None:
+        selectors = {WARNINGS: "type=Warning"}
+        unusual = ",".join(f"reason!={reason}" for reason in ROUTINE)
+        for kind in self.troubled:
+            selectors[NORMAL_EVENTS[kind]] = (
+                f"type=Normal,involvedObject.kind={kind.kind},{unusual}"
+            )
+        for purpose, fields in selectors.items():
+            for namespace in self._namespaces(events, purpose):
+                spec = WatchSpec(Target(events, namespace, fields=fields), required=False)
+                plan.watches[WatchKey(events.kind, namespace, purpose)] = spec
 
     def _may_miss_statuses(self) -> bool:
         """Whether the CRDs are needed: discovery shows a status only if it is a subresource."""

@@ -18,6 +18,7 @@ Topic = Hashable
 COVERAGE: Topic = ("coverage",)  # its connection, its notes and its published report too
 PROVENANCE: Topic = ("provenance",)
 LOG_ACCESS: Topic = ("log access",)
+LEASES: Topic = ("leases",)
 CLOCK_SKEW: Topic = ("clock skew",)
 # Of the fleet:
 MEMBERSHIP: Topic = ("membership",)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from fleettui.model.cause import Cause
 from fleettui.model.clusters import ClusterIdentity, ConnectionState
+from fleettui.model.leases import Lease
 from fleettui.model.objects import GroupKind, ObjectKey
 from fleettui.model.problem import Impact, NotChecked, Problem
 from fleettui.model.verdict import Status
@@ -95,6 +96,7 @@ class Cluster:
         self.warnings = Warnings()
         self.crash_logs: dict[tuple[ObjectKey, str], CrashLog] = {}  # by pod and container
         self.logs_forbidden = False
+        self.expired_leases: Mapping[str, Lease] = {}  # by control plane component
         self.provenance = Provenance()
         self.diagnosis = Diagnosis()
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fleettui.model.messages.events import EventMeaning, parse_event
-from fleettui.model.messages.node_autoscalers import DECISIONS
+from fleettui.model.messages.normal_events import PREEMPTED, is_telling
 from fleettui.model.objects import Object, count_at, text_at, value_at
 from fleettui.model.secrets import redact_messages, redacted_start
 from fleettui.model.times import parse_instant
@@ -63,6 +63,17 @@ class Event(Struct, frozen=True, gc=False):
         return same and self.subject == (record.kind.kind, record.namespace, record.name)
 
 
+def siblings(kind: str, namespace: str, name: str) -> tuple[str, str, str]:
+    """The subject that stands for all pods of one owner, whose names differ after the last dash."""
+    return kind, namespace, f"{name.rpartition('-')[0]}-"
+
+
+def _sort_of(event: Event) -> tuple[str, ...]:
+    """What repeats of an event share. One reason covers several messages, and several volumes."""
+    volume = event.message.partition('for volume "')[2].partition('"')[0]
+    return event.reason, event.container, event.message[:24], volume
+
+
 class Warnings:
     """The latest few warning Events, for each of the objects that most recently had any."""
 
@@ -77,14 +88,15 @@ class Warnings:
         is_needed: Callable[[tuple[str, str, str]], bool] = lambda _: False,
     ) -> list[tuple[str, str, str]]:
         """Keeps a warning, and returns the subjects whose warnings have changed."""
-        if not event.warning and event.reason not in DECISIONS:
+        if not event.warning and not is_telling(event.reason, event.message):
             return []
-        events = sorted([event, *self._by_subject.pop(event.subject, ())], key=lambda e: -e.at)
-        # One reason covers several messages: a failed pull says why once, then only backs off.
-        distinct = {(e.reason, e.container, e.message[:24]): e for e in reversed(events)}
+        # A preempted pod is soon gone, and it is its replacement that waits.
+        subject = siblings(*event.subject) if event.reason == PREEMPTED else event.subject
+        events = sorted([event, *self._by_subject.pop(subject, ())], key=lambda e: -e.at)
+        distinct = {_sort_of(e): e for e in reversed(events)}
         newest = sorted(distinct.values(), key=lambda e: -e.at)
-        self._by_subject[event.subject] = newest[:MOST_REASONS]
-        changed = [event.subject]
+        self._by_subject[subject] = newest[:MOST_REASONS]
+        changed = [subject]
         # Two at a time, so that the room for an outage is given back after it.
         for _ in range(_MOST_SPARED_AT_ONCE):
             if len(self._by_subject) <= MOST_OBJECTS + extra_room or len(changed) > 2:
@@ -114,6 +126,9 @@ class Warnings:
             else replace(new, meaning=parse_event(new.reason, new.message))
             for old, new in zip(found, shown, strict=True)
         ]
+
+    def filed_under(self, subject: tuple[str, str, str]) -> list[Event]:
+        return list(self._by_subject.get(subject, ()))
 
     def __len__(self) -> int:
         return len(self._by_subject)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from fleettui.model.cause import Cause
 from fleettui.model.clusters import ClusterIdentity, ConnectionState
+from fleettui.model.leases import Lease
 from fleettui.model.objects import GroupKind, ObjectKey
 from fleettui.model.problem import NotChecked, Problem
 from fleettui.store import changes
@@ -105,6 +106,11 @@ class ClusterWriter(RecordWriter):
         if forbidden != self.cluster.logs_forbidden:
             self.cluster.logs_forbidden = forbidden
             self._changed(changes.LOG_ACCESS)
+
+    def set_expired_leases(self, expired: Mapping[str, Lease]) -> None:
+        if expired != self.cluster.expired_leases:
+            self.cluster.expired_leases = expired
+            self._changed(changes.LEASES, alarming=bool(expired))
 
     def clear_warnings(self) -> None:
         for subject in self.cluster.warnings.clear():

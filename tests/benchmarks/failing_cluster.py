@@ -153,6 +153,7 @@ class World:
                 self.cluster.delete(second)
                 second = copy.deepcopy(second)
                 second["metadata"]["name"] += "b"
+                second["metadata"]["creationTimestamp"] = ago(0)
                 del second["spec"]["nodeName"]
                 second["status"] = staging.unschedulable(_no_room(self.size))
                 said = "FailedScheduling", _no_room(self.size)

@@ -128,6 +128,31 @@ def nodes(rng, _):
     return [node, *([builders.nhc(minHealthy=rng.choice([1, 2]))] if rng.random() < 0.4 else [])]
 
 
+def leases(rng, _):
+    name = rng.choice(["kube-scheduler", "kube-controller-manager", "other"])
+    return [staging.lease(name, rng.choice([1, 1, 50, 900]))]
+
+
+def storage(rng, app):
+    binding = rng.choice(["Immediate", "WaitForFirstConsumer"])
+    maker = rng.choice(["kubernetes.io/no-provisioner", "disk.test"])
+    spec = {"storageClassName": rng.choice("xy"), "capacity": {"storage": "1Gi"}}
+    status = {"phase": rng.choice(["Available", "Released"])}
+    drivers = {"drivers": [{"name": "disk.test"}] * rng.randrange(2)}
+    return [
+        resource(
+            "storage.k8s.io/v1",
+            "StorageClass",
+            "x",
+            "",
+            provisioner=maker,
+            volumeBindingMode=binding,
+        ),
+        resource("v1", "PersistentVolume", app, "", spec=spec, status=status),
+        resource("storage.k8s.io/v1", "CSINode", rng.choice(NODES), "", spec=drivers),
+    ]
+
+
 def profiles(rng, cluster):
     """What the management cluster says of one cluster."""
     rollouts = [
@@ -157,6 +182,7 @@ def two_replicas():
 
 
 MAKERS = [deployment] * 5 + [nodes] * 2 + [operated, stateful_set, runs, service, selecting, claim]
+MAKERS += [leases, storage]
 
 
 def some_objects(rng):

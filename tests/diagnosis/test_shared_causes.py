@@ -186,6 +186,38 @@ def test_a_drained_node_that_is_being_removed_is_no_outage(rows, tmp_path):
     assert culprits(rows(leaving(60), agents, left_behind)) == ["Node/old"]
 
 
+def test_a_replacement_that_finds_no_room_belongs_to_the_node_that_failed(rows):
+    full = staging.unschedulable("0/2 nodes are available: 1 Insufficient cpu.")
+    group = workload("web", running(), full)
+    group[2]["spec"]["nodeName"] = "a"
+    nodes = [node("a", "Unknown", since=900), node("b")]
+    aged(group[3], 600)
+    assert culprits(rows(nodes, group)) == ["Node/a"]
+    aged(group[3], 3000)
+    assert culprits(rows(nodes, group)) == ["Deployment/web", "Node/a"], "it waited before"
+
+
+def test_a_secret_store_that_fails_is_one_row(rows):
+    def stated(kind, name, ready, message="", namespace="shop", **spec):
+        status = {"conditions": [condition("Ready", ready, reason="Error", message=message)]}
+        return resource("external-secrets.io/v1", kind, name, namespace, spec=spec, status=status)
+
+    reference = {"kind": "ClusterSecretStore", "name": "vault"}
+    secrets = [
+        stated("ExternalSecret", name, "False", "could not get data", secretStoreRef=reference)
+        for name in ("db", "mail")
+    ]
+    user = workload("api", objects.waiting("CreateContainerConfigError", 'secret "db" not found'))
+    other = workload("web", objects.waiting("CreateContainerConfigError", 'secret "x" not found'))
+    store = stated("ClusterSecretStore", "vault", "False", "permission denied", namespace="")
+    found = {culprits([each])[0]: each for each in rows([store], secrets, user, other)}
+    assert found.keys() == {"ClusterSecretStore/vault", "Deployment/web"}
+    assert affected(found["ClusterSecretStore/vault"]) == {"vault", "db", "mail", "api"}
+    assert "permission denied" in found["ClusterSecretStore/vault"]["summary"]
+    store = stated("ClusterSecretStore", "vault", "True", namespace="")
+    assert culprits(rows([store], secrets, user)) == ["ExternalSecret/db", "ExternalSecret/mail"]
+
+
 def test_a_pod_with_a_fault_of_its_own_is_not_hidden_under_nodes_that_are_down(rows):
     puller = workload("puller", objects.pull_failure("registry.test/app:7"))
     assert culprits(rows(node("a", "Unknown"), puller)) == ["Deployment/puller", "Node/a"]

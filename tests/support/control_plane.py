@@ -148,16 +148,19 @@ class ApiServer:
 
         wait_for(ready, 120, lambda: self.process.log.read_text()[-2000:])
 
-    def start_controllers(self, controllers=CONTROLLERS):
+    def start_controllers(self, controllers=CONTROLLERS, flags=("--leader-elect=false",)):
         command = [
             require_binary("kube-controller-manager"),
             f"--kubeconfig={self.kubeconfig}",
             f"--controllers={controllers}",
             "--bind-address=127.0.0.1",
             "--secure-port=0",
-            "--leader-elect=false",
+            *flags,
         ]
         self._controllers = Process(command, self.planes.folder / f"{self._id}-controllers.log")
+
+    def stop_controllers(self):
+        self._controllers.kill()
 
     def stop(self):
         for process in filter(None, (self._controllers, self.process)):

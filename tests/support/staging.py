@@ -79,6 +79,12 @@ def service(name, *pods, ready=False):
     return [front, part]
 
 
+def lease(name, renewed_ago, namespace="kube-system"):
+    renewed = ago(renewed_ago).replace("Z", ".000000Z")
+    spec = {"holderIdentity": "head_1", "leaseDurationSeconds": 15, "renewTime": renewed}
+    return resource("coordination.k8s.io/v1", "Lease", name, namespace, spec=spec)
+
+
 def stock(cluster, *groups):
     for group in groups:
         for obj in group if isinstance(group, list) else [group]:

@@ -34,7 +34,7 @@ class Stage(IntEnum):
 class Check(Struct, frozen=True, kw_only=True):
     """Looks at one object, and proposes verdicts for it or for related objects."""
 
-    kinds: Collection[GroupKind]
+    kinds: Collection[GroupKind] | None  # None for any
     applies: Callable[[Record], object]  # by the record alone; most objects stop here
     run: Callable[[ClusterView, Record], Verdicts]
     stage: Stage  # not later than that of the objects it has verdicts for

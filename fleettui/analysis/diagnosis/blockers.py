@@ -2,15 +2,28 @@
 
 from typing import NamedTuple
 
+from fleettui.analysis.diagnosis.control_plane import failing_pod
 from fleettui.analysis.diagnosis.scheduler import DEFAULT_SCHEDULER
+from fleettui.analysis.diagnosis.secret_sources import failing_sources
 from fleettui.analysis.view import ClusterView
-from fleettui.model import kinds
+from fleettui.model import kinds, leases
 from fleettui.model.cause import Cause
 from fleettui.model.objects import ObjectKey, mappings_at, text_at, value_at
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status
 from fleettui.store import indexes
-from fleettui.store.records import Record
+from fleettui.store.facts import NodeFacts
+from fleettui.store.records import Owner, Record
+
+# What keeps a replacement off the nodes that are left, though its template ran before.
+_WANT_OF_NODES = (
+    Reason.INSUFFICIENT_RESOURCES,
+    Reason.TAINT_NOT_TOLERATED,
+    Reason.HOST_PORT_IN_USE,
+    Reason.POD_ANTI_AFFINITY_CONFLICT,
+    Reason.TOPOLOGY_SPREAD_UNMET,
+    Reason.VOLUME_OUT_OF_REACH,
+)
 
 
 class Blocker(NamedTuple):
@@ -29,17 +42,41 @@ def blocker_of(view: ClusterView, cause: Cause) -> Blocker | None:
     if cause.reason == Reason.NETWORK_PLUGIN_FAILED:
         return _network_plugin(view, cause.subject)
     if cause.reason == Reason.SCHEDULER_DOWN and cause.qualifier == DEFAULT_SCHEDULER:
-        key = indexes.by_pod_label(
-            indexes.UNHEALTHY_PODS, "kube-system", "component", "kube-scheduler"
-        )
-        pods = [pod for pod in view.indexed(key) if pod.node]
-        return Blocker(min(pods, key=lambda pod: pod.name), "the scheduler") if pods else None
+        pod = failing_pod(view, leases.SCHEDULER)
+        return Blocker(pod, "the scheduler") if pod else None
+    if cause.secret:
+        key = view.memo(failing_sources).get((cause.subject.namespace, cause.secret))
+        source = view.get(key) if key else None
+        return Blocker(source, "a source of Secrets") if source else None
+    if cause.reason in _WANT_OF_NODES and (node := _node_left_behind(view, cause.subject)):
+        return Blocker(node, f"its former node {node.name}")
     # A node that is not ready keeps pods off by a taint. Any other obstacle is the pod's own.
     if cause.reason in (Reason.TAINT_NOT_TOLERATED, Reason.UNSCHEDULABLE):
         name = view.memo(_node_if_all_have_failed)
         node = view.find(kinds.NODE, "", name) if name else None
         return Blocker(node, "every node") if node else None
     return None
+
+
+def _node_left_behind(view: ClusterView, subject: ObjectKey) -> Record | None:
+    """The failed node that holds a pod of the same owner, if this pod was made since it failed."""
+    pod = view.get(subject) if subject.group_kind == kinds.POD else None
+    if not (pod and pod.owner and pod.created and pod.owner.kind != kinds.DAEMON_SET):
+        return None
+    since, name = view.memo(_first_node_lost, pod.namespace, pod.owner)
+    return view.find(kinds.NODE, "", name) if name and since <= pod.created else None
+
+
+def _first_node_lost(view: ClusterView, namespace: str, reference: Owner) -> tuple[float, str]:
+    owner = view.resolve(namespace, reference)
+    nodes = (view.node_of(pod) for pod in (view.children(owner) if owner else ()))
+    lost = (
+        (node.facts.since, node.name)
+        for node in nodes
+        if node and isinstance(node.facts, NodeFacts) and node.facts.fault
+        if node.facts.since and not node.facts.leaving
+    )
+    return min(lost, default=(0, ""))
 
 
 def _node_if_all_have_failed(view: ClusterView) -> str:

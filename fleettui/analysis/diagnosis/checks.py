@@ -19,10 +19,13 @@ from fleettui.analysis.diagnosis import (
     scheduling,
     services,
     volumes,
+    waits,
 )
 from fleettui.analysis.diagnosis.base import Check, Explainer, Risk
+from fleettui.analysis.diagnosis.control_plane import FROZEN_KINDS
 from fleettui.analysis.diagnosis.explainers import EXPLAINERS
 from fleettui.analysis.diagnosis.risks import RISKS
+from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
 
 # Where several propose a verdict for one object, the first decides.
@@ -44,6 +47,7 @@ CHECKS = (
     node_removal.SHRINKING_DAEMON_SET,
     evictions.REPEATED_LOSS,
     scale_up.SLOW_SCALE_UP,
+    waits.REFUSED_WAIT,
     services.IDLE_BUDGET,
     services.NO_ENDPOINTS,
 )
@@ -52,13 +56,18 @@ CHECKS = (
 @cache
 def checks_for(kind: GroupKind) -> tuple[tuple[int, Check], ...]:
     """The checks that look at a kind, each with its place in the list."""
-    return tuple((place, check) for place, check in enumerate(CHECKS) if kind in check.kinds)
+    return tuple(
+        (place, check)
+        for place, check in enumerate(CHECKS)
+        if check.kinds is None or kind in check.kinds
+    )
 
 
 def evidence_kinds(judged: Collection[GroupKind] | None = None) -> set[GroupKind]:
     """The further kinds that diagnosis reads, for objects of these kinds or of any."""
     readers: tuple[Check | Explainer | Risk, ...] = (*CHECKS, *EXPLAINERS, *RISKS)
-    return {
+    frozen = judged is None or not FROZEN_KINDS.isdisjoint(judged)
+    return ({kinds.LEASE} if frozen else set()) | {
         kind
         for reader in readers
         if judged is None or reader.kinds is None or any(k in judged for k in reader.kinds)

@@ -102,7 +102,13 @@ def _cannot_start(pod: Record, container: Container, code: str, message: str) ->
     else:
         text = with_detail(text, start_error(redact(message)) or code)
     return Cause(
-        reason, text, (pod.key,), qualifier=qualifier, container=container.name, evidence=observed
+        reason,
+        text,
+        (pod.key,),
+        qualifier=qualifier,
+        container=container.name,
+        secret=absent.secret if absent else "",
+        evidence=observed,
     )
 
 

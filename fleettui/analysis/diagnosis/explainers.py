@@ -17,7 +17,9 @@ from fleettui.analysis.diagnosis import (
     service_selectors,
     stated,
     volumes,
+    waits,
 )
+from fleettui.analysis.diagnosis.normal_events import with_normal_events
 from fleettui.analysis.view import ClusterView
 from fleettui.model.cause import Cause
 from fleettui.model.secrets import redact_strings, secrets_of
@@ -29,6 +31,7 @@ EXPLAINERS = (
     nodes.STRANDED_POD,
     service_selectors.NEAR_SELECTOR,
     miswiring.MISWIRING,
+    waits.WAIT,
     stated.DELETION_OR_RULE,
     nodes.NODE_FAILURE,
     scheduler.UNSEEN,
@@ -62,7 +65,7 @@ def own_cause(view: ClusterView, record: Record) -> Cause | None:
     for explainer in EXPLAINERS if record.body and fails_base_check(record) else ():
         applies = explainer.kinds is None or record.group_kind in explainer.kinds
         if applies and (cause := explainer.run(view, record, obj)):
-            return cause
+            return with_normal_events(view, cause)
     return stated.stated_cause(record, verdict, obj)
 
 

@@ -1,5 +1,6 @@
 """The objects that an object depends on, other than through ownership."""
 
+from fleettui.analysis.diagnosis.secret_sources import STORE_REFERENCES, store_of
 from fleettui.model import kinds
 from fleettui.model.errors import InputError
 from fleettui.model.objects import GroupKind, mappings_at, text_at, value_at
@@ -112,6 +113,8 @@ def dependencies(relations: Relations, record: Record) -> list[Record]:
             kinds.SERVICE, text_at(backend, "namespace"), text_at(backend, "name")
         )
         return [service] if service else []
+    if kind in STORE_REFERENCES:
+        return relations.children(record) + store_of(relations, record)
     if kind == kinds.AUTOSCALER:
         return [target] if (target := scale_target(relations, record)) else []
     if kind == kinds.DISRUPTION_BUDGET:

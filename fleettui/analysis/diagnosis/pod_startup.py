@@ -112,6 +112,7 @@ def _cause(view: ClusterView, pod: Record, obstacles: list[_Obstacle]) -> Cause:
         (pod.key,),
         qualifier=qualifier,
         evidence=evidence(*(("event", each.event.message) for each in obstacles)),
+        secret=event.meaning.secret if isinstance(event.meaning, AbsentSource) else "",
         next_step=step,
         culprit=culprit,
     )

@@ -1,10 +1,10 @@
 """Pods that no scheduler looks at. One that runs answers within seconds, if only to refuse."""
 
 from fleettui.analysis.diagnosis.base import RULE, Check, Explainer, Stage, Verdicts, evidence
+from fleettui.analysis.diagnosis.control_plane import sole_host
 from fleettui.analysis.view import ClusterView
-from fleettui.model import kinds
+from fleettui.model import kinds, leases
 from fleettui.model.cause import Cause
-from fleettui.model.nodes.labels import marks_control_plane
 from fleettui.model.objects import Object, ObjectKey, text_at
 from fleettui.model.problem import CONTROL_PLANE
 from fleettui.model.reasons import Reason
@@ -20,24 +20,15 @@ def _is_unseen(pod: Record) -> bool:
     return isinstance(pod.facts, PodFacts) and pod.facts.unseen and not pod.deleting
 
 
-def _scheduler_host(view: ClusterView) -> str | None:
-    """The control plane's node, if it has just one. None for a cluster that has no nodes at all."""
-    nodes = [view.track(node) for node in view.records_of(kinds.NODE)]
-    if not nodes and not view.from_files and view.coverage.is_complete(kinds.NODE, ""):
-        return None
-    hosts = [node.name for node in nodes if marks_control_plane(node.labels)]
-    return hosts[0] if len(hosts) == 1 else ""
-
-
 def explain_unseen(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
-    if not (_is_unseen(pod) and pod.created) or (host := view.memo(_scheduler_host)) is None:
+    if not (_is_unseen(pod) and pod.created) or (host := view.memo(sole_host)) is None:
         return None
     if not view.has_passed(pod.created + _ANSWER_SECONDS):
         return None
     name = text_at(obj, "spec", "schedulerName") or DEFAULT_SCHEDULER
     if name == DEFAULT_SCHEDULER:
         who = f"the scheduler on {host}" if host else "the scheduler"
-        culprit, text = host or "kube-scheduler", f"{who} is likely down: it answers no new pod"
+        culprit, text = host or leases.SCHEDULER, f"{who} is likely down: it answers no new pod"
     else:
         culprit, text = name, f"waiting for scheduler {name}, which has not answered"
     return Cause(

@@ -51,7 +51,9 @@ def _unreadable(cluster: Cluster) -> Iterator[Entry]:
 
 def _watched(cluster: Cluster) -> Iterator[Entry]:
     polled = {
-        key.kind.group_kind for key, watch in cluster.coverage.watches.items() if watch.polled
+        key.kind.group_kind
+        for key, watch in cluster.coverage.watches.items()
+        if watch.polled and not key.purpose
     }
     for kind, kind_store in sorted(cluster.kind_stores.items(), key=lambda item: item[0].kind):
         if kind_store.listed:

@@ -49,7 +49,7 @@ def find(view: ClusterView, record: Record) -> Finding | None:
     return Finding(
         cause=cause,
         cause_since=since,
-        subject=(shared or cause).culprit or _subject(view, chain),
+        subject=(shared or cause).culprit or _subject(view, chain, shared or cause),
         shared_cause=shared,
         top=top_of(view, record),
         status=verdict.status,
@@ -85,12 +85,13 @@ def _cause_of_waiting_pod(view: ClusterView, claim: Record) -> Cause | None:
     return None
 
 
-def _subject(view: ClusterView, chain: list[Record]) -> ObjectKey:
+def _subject(view: ClusterView, chain: list[Record], cause: Cause) -> ObjectKey:
     """The object that a problem is about: a dead node, or the workload around the fault."""
     if chain[-1].group_kind == kinds.NODE:
         return chain[-1].key
     running = [r for r in chain if r.group_kind == kinds.POD or r.group_kind in kinds.WORKLOADS]
-    return top_of(view, running[-1] if running else chain[-1])
+    # What blocks a workload, such as a secret store, is no part of it.
+    return top_of(view, running[-1] if running and not cause.role else chain[-1])
 
 
 def top_of(view: ClusterView, record: Record) -> ObjectKey:

@@ -79,6 +79,8 @@ _STEPS: dict[str, str] = {
     Reason.KUBELET_SILENT: "check the machine and its kubelet, or replace the node",
     Reason.CONTAINER_RUNTIME_DOWN: "restart the container runtime on the node, and read its log",
     Reason.NETWORK_PLUGIN_FAILED: "check the network plugin's pod and configuration on the node",
+    Reason.CONTROLLER_MANAGER_DOWN: "check that the controller manager runs, and read its log",
+    Reason.RECONCILE_FAILING: "mend what the warning of its controller names",
     Reason.SCHEDULER_DOWN: "check that the scheduler runs and holds its Lease, and read its log",
     Reason.NODE_NOT_READY: "read the kubelet's log on the node",
     Reason.NODE_UNHEALTHY: "mend what the node's condition names, or drain the node",

@@ -17,6 +17,10 @@ class AbsentSource(NamedTuple):
     name: str
     key: str = ""
 
+    @property
+    def secret(self) -> str:
+        return self.name if self.kind == "secret" else ""
+
 
 def parse_absent_source(message: str) -> AbsentSource | None:
     if found := _ABSENT_SOURCE.search(message):

@@ -129,9 +129,17 @@ def _patience(view: ClusterView, pod: Record, wait: _Wait) -> float | None:
         return None  # runs take turns, as the earlier ones finish
     if wait.answer or not view.memo(may_grow):
         return 0 if wait.outlook is Outlook.LASTING else SETTLING_SECONDS
-    # A group may be scaled up from zero. Only saved Events show that no autoscaler has offered to.
-    heard = view.from_files and view.coverage.is_complete(kinds.EVENT, pod.namespace)
+    # A group may be scaled up from zero. Only Events show that no autoscaler has offered to.
+    heard = view.memo(_has_events, pod.namespace)
     return SETTLING_SECONDS if heard and wait.outlook is Outlook.LASTING else None
+
+
+def _has_events(view: ClusterView, namespace: str) -> bool:
+    return any(
+        key.kind.kind == kinds.EVENT.kind and key.namespace in ("", namespace)
+        for key, watch in view.coverage.watches.items()
+        if watch.listed and not watch.problem
+    )
 
 
 _READS = {kinds.CLAIM, kinds.VOLUME, kinds.NODE, kinds.EVENT}

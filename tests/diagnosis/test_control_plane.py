@@ -1,0 +1,80 @@
+"""A scheduler or controller manager whose Lease has run out, in files and on a real API server."""
+
+import json
+
+import pytest
+
+from tests.diagnosis.test_shared_causes import culprits, node, unseen
+from tests.outputs.test_problems import flat, problems
+from tests.support import objects
+from tests.support.command import entry, fleettui, report
+from tests.support.objects import crashing, running
+from tests.support.staging import lease, workload
+from tests.support.waiting import wait_for
+
+MANAGER, SCHEDULER = "kube-controller-manager", "kube-scheduler"
+
+
+@pytest.fixture
+def dump(tmp_path):
+    def save(*groups):
+        (tmp_path / "dump.json").write_text(json.dumps(flat(*groups)))
+        return "-f", tmp_path / "dump.json"
+
+    return save
+
+
+def test_a_stopped_controller_manager_is_one_row_and_freezes_statuses(dump):
+    options = dump([lease(MANAGER, 600)], workload("web", running()), workload("api", crashing()))
+    first, second = problems(*options)["problems"]
+    assert (first["reason"], first["impact"]) == ("ControllerManagerDown", "Down")
+    assert "last renewed by head_1" in first["evidence"][0]["text"]
+    assert (second["reason"], second["culprit"]["name"]) == ("ContainerCrashed", "api")
+    assert entry(report(*options)["files"], "Deployment", "web")["status"] == "Unknown"
+
+
+@pytest.mark.parametrize(
+    "leases",
+    [
+        [],
+        [lease(MANAGER, 0), lease(SCHEDULER, 0)],
+        [lease("some-operator", 9000)],
+        [lease(MANAGER, 9000, "a-hosted-cluster")],
+        # A dump that is read hours after it was saved.
+        [lease(MANAGER, 9000), lease(SCHEDULER, 9000), lease("a", 9002, "kube-node-lease")],
+    ],
+)
+def test_only_a_lease_that_has_run_out_counts(dump, leases):
+    now = max((each["spec"]["renewTime"] for each in leases), default="")
+    fresh = ["--now", now] if len(leases) == 2 else []
+    assert problems(*dump(leases, workload("web", running())), *fresh)["problems"] == []
+
+
+def test_a_stopped_scheduler_and_its_waiting_pods_are_one_row(dump):
+    nodes = [node("head", **{"node-role.kubernetes.io/control-plane": ""})]
+    [alone] = problems(*dump(nodes, [lease(SCHEDULER, 600)]))["problems"]
+    [found] = problems(*dump(nodes, [lease(SCHEDULER, 600), unseen("a")]))["problems"]
+    assert (found["id"], culprits([found])) == (alone["id"], ["ControlPlane/head"])
+    assert [each["name"] for each in found["affected"]] == ["a"]
+    assert any("Lease kube-system/kube-scheduler" in each["text"] for each in found["evidence"])
+
+
+def test_a_real_controller_manager_that_is_killed(planes):
+    [server] = planes.start("frozen")
+    server.start_controllers(flags=())
+    web = objects.deployment("web")
+    server.apply(web)
+    objects.set_pods(server, web, running())
+    options = "--kubeconfig", server.kubeconfig
+    gate = "gate", *options, "-n", "default", "--timeout"
+    assert fleettui(*gate, "30s").returncode == 0
+    server.stop_controllers()
+    # As it will stand in a minute.
+    held = server.get("coordination.k8s.io/v1", "Lease", MANAGER, "kube-system")
+    server.patch(held, {"spec": {"renewTime": lease(MANAGER, 90)["spec"]["renewTime"]}})
+    [found] = problems(*options)["problems"]
+    assert found["reason"] == "ControllerManagerDown"
+    assert fleettui(*gate, "3s").returncode != 0
+    server.start_controllers(flags=("--leader-elect-lease-duration=15s",))
+    wait_for(lambda: not problems(*options)["problems"], 60)
+    server.stop()
