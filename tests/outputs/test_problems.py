@@ -80,6 +80,7 @@ def test_a_problem_has_the_documented_fields(saved):
     assert document["clusters"] == [{"name": "files", "state": "Live", "message": ""}]
     assert {each["check"] for each in document["notChecked"]} == {
         "events",
+        "leases",
         "nodes",
         "persistentvolumeclaims",
         "persistentvolumes",
