@@ -140,6 +140,7 @@ class Analyzer:
             (clusters.reported_problems, view): problems,
             (control_plane_problems, view): problems,
             (absence_problems, view): problems,
+            (risks.find_cluster_risks, view): (Stage.CAUSES, self._on_risks),
         }
 
     def _follow_cluster(self, cluster: Cluster, changed: Changes) -> Steps:

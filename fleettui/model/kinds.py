@@ -24,6 +24,8 @@ STORAGE_CLASS = GroupKind("storage.k8s.io", "StorageClass")
 CSI_NODE = GroupKind("storage.k8s.io", "CSINode")
 QUOTA = GroupKind("", "ResourceQuota")
 LEASE = GroupKind("coordination.k8s.io", "Lease")
+SIGNING_REQUEST = GroupKind("certificates.k8s.io", "CertificateSigningRequest")
+CERTIFICATE = GroupKind("cert-manager.io", "Certificate")
 API_SERVICE = GroupKind("apiregistration.k8s.io", "APIService")
 CRD = GroupKind("apiextensions.k8s.io", "CustomResourceDefinition")
 

@@ -16,6 +16,7 @@ class Reason(StrEnum):
     STARTUP_PROBE_FAILED = "StartupProbeFailed"
     POST_START_HOOK_FAILED = "PostStartHookFailed"
     CONFIG_MISSING = "ConfigMissing"
+    RESTARTS_OFTEN = "RestartsOften"
     # Images
     IMAGE_NOT_FOUND = "ImageNotFound"
     IMAGE_ACCESS_DENIED = "ImageAccessDenied"
@@ -77,6 +78,10 @@ class Reason(StrEnum):
     PODS_REJECTED = "PodsRejected"
     STUCK_ON_OLD_REVISION = "StuckOnOldRevision"
     JOB_FAILED = "JobFailed"
+    JOB_HELD_BY_SIDECAR = "JobHeldBySidecar"
+    CRON_JOB_MISSED_RUNS = "CronJobMissedRuns"
+    CRON_JOB_BLOCKED = "CronJobBlocked"
+    CRON_JOB_RUNS_PILE_UP = "CronJobRunsPileUp"
     NO_ENDPOINTS = "NoEndpoints"
     SERVICE_PORT_MISSING = "ServicePortMissing"
     SERVICE_PORT_MISMATCH = "ServicePortMismatch"
@@ -84,6 +89,11 @@ class Reason(StrEnum):
     SERVICE_ADDRESS_WRONG = "ServiceAddressWrong"
     AUTOSCALER_FAILING = "AutoscalerFailing"
     DISRUPTION_BUDGET_UNMET = "DisruptionBudgetUnmet"
+    # Certificates
+    CERTIFICATE_EXPIRED = "CertificateExpired"
+    CERTIFICATE_NOT_ISSUED = "CertificateNotIssued"
+    CERTIFICATE_EXPIRES_SOON = "CertificateExpiresSoon"
+    KUBELET_CERTIFICATE_UNAPPROVED = "KubeletCertificateUnapproved"
     # Nodes
     KUBELET_SILENT = "KubeletSilent"
     CONTAINER_RUNTIME_DOWN = "ContainerRuntimeDown"

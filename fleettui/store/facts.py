@@ -65,7 +65,16 @@ class CrdFacts(Struct, frozen=True, gc=False):
     has_status: bool
 
 
-Facts = PodFacts | NodeFacts | WorkloadFacts | ServiceFacts | CrdFacts | None
+class SigningRequestFacts(Struct, frozen=True, gc=False):
+    """Who asks which signer for a certificate, and the answer so far."""
+
+    requester: str
+    signer: str
+    approved: bool
+    pending: bool
+
+
+Facts = PodFacts | NodeFacts | WorkloadFacts | ServiceFacts | CrdFacts | SigningRequestFacts | None
 
 
 class Reading(NamedTuple):
@@ -199,6 +208,12 @@ def _read_crd(obj: Object) -> Reading:
     return Reading(CrdFacts(defined, has_status))
 
 
+def _read_signing_request(obj: Object) -> Reading:
+    answers = [text_at(each, "type") for each in mappings_at(obj, "status", "conditions")]
+    requester, signer = (intern(text_at(obj, "spec", key)) for key in ("username", "signerName"))
+    return Reading(SigningRequestFacts(requester, signer, "Approved" in answers, not answers))
+
+
 _READERS: dict[GroupKind, Callable[[Object], Reading]] = {
     kinds.POD: _read_pod,
     kinds.DEPLOYMENT: lambda obj: Reading(_served_template(obj), _replicas(obj)),
@@ -212,4 +227,5 @@ _READERS: dict[GroupKind, Callable[[Object], Reading]] = {
     kinds.SERVICE: _read_service,
     kinds.ENDPOINT_SLICE: _read_endpoint_slice,
     kinds.CRD: _read_crd,
+    kinds.SIGNING_REQUEST: _read_signing_request,
 }

@@ -43,6 +43,7 @@ function containers.all()
     for _, status in ipairs(health.items(statuses)) do
       local state = map(status.state)
       all[#all + 1] = {
+        name = text(status.name) or "?",
         label = role .. " " .. (text(status.name) or "?"),
         init = role ~= "container",
         image = text(status.image) or "?",
@@ -147,7 +148,9 @@ function containers.after_restart(all)
         return health.degraded((looping and crash_loop or failure)(container, run), run.finishedAt)
       end
       local time = text(run.finishedAt) and " at " .. run.finishedAt or ""
-      note = container.label .. " restarted, " .. ending(run) .. time
+      local restarts = container.restarts
+      local times = restarts > 1 and string.format(" %d times, last", restarts) or ","
+      note = container.label .. " restarted" .. times .. " " .. ending(run) .. time
     end
   end
   return health.healthy(note)

@@ -1,118 +1,50 @@
--- Reads a CronJob's schedule backwards.
+-- When a CronJob's runs are due.
+local kubernetes = require("kubernetes")
 local cron = {}
 
-local DAY = 86400
-local LOOK_BACK_DAYS = 366 * 4
-local MACROS = {
-  ["@hourly"] = "0 * * * *",
-  ["@daily"] = "0 0 * * *",
-  ["@midnight"] = "0 0 * * *",
-  ["@weekly"] = "0 0 * * 0",
-  ["@monthly"] = "0 0 1 * *",
-  ["@yearly"] = "0 0 1 1 *",
-  ["@annually"] = "0 0 1 1 *",
-}
-local NAMES = {
-  sun = 0, mon = 1, tue = 2, wed = 3, thu = 4, fri = 5, sat = 6,
-  jan = 1, feb = 2, mar = 3, apr = 4, may = 5, jun = 6,
-  jul = 7, aug = 8, sep = 9, oct = 10, nov = 11, dec = 12,
-}
-local COLUMNS = {
-  { "minutes", 0, 59 }, { "hours", 0, 23 }, { "days", 1, 31 },
-  { "months", 1, 12 }, { "weekdays", 0, 6 },
-}
+local HOUR = 3600
+local EASTMOST, WESTMOST = 14 * HOUR, 12 * HOUR
 
--- The values that a column such as "1-5,*/10" allows. `any` marks a plain wildcard.
-local function parse_column(column, lowest, highest)
-  local allowed = {}
-  for part in string.gmatch(column, "[^,]+") do
-    local from, to, step = string.match(part, "^([%w*?]+)%-?(%w*)/?(%d*)$")
-    local first, last = NAMES[from or ""] or tonumber(from), NAMES[to or ""] or tonumber(to)
-    step = tonumber(step)
-    if from == "*" or from == "?" then
-      first, last = lowest, highest
-      allowed.any = allowed.any or (step or 1) == 1
-    end
-    last = last or (step and highest) or first
-    if not first or first < lowest or last > highest or step == 0 then
-      return nil
-    end
-    for value = first, last, step or 1 do
-      allowed[value] = true
-    end
-  end
-  return allowed
+local schedule = kubernetes.text(field("spec.schedule")) or ""
+local zone = kubernetes.text(field("spec.timeZone"))
+
+cron.description = schedule .. (zone and " in " .. zone or "")
+
+-- The first run after an instant. If there is none, nil and perhaps what is wrong.
+function cron.after(instant)
+  return cronNext(schedule, instant, zone)
 end
 
-local function parse(text)
-  local next_column, schedule = string.gmatch(string.lower(MACROS[text] or text), "%S+"), {}
-  for _, column in ipairs(COLUMNS) do
-    local written = next_column()
-    schedule[column[1]] = written and parse_column(written, column[2], column[3])
-    if not schedule[column[1]] then
-      return nil
-    end
-  end
-  return schedule
+-- Whether the schedule has a run at this instant. An interval has one wherever it is counted from.
+local function fits(text, instant, zone_name)
+  return string.find(text, "@every", 1, true) or cronNext(text, instant - 1, zone_name) == instant
 end
 
-local function runs_on(schedule, instant)
-  local date = os.date("*t", instant)
-  local day, weekday = schedule.days[date.day], schedule.weekdays[date.wday - 1]
-  if schedule.days.any or schedule.weekdays.any then
-    return schedule.months[date.month] and day and weekday
-  end
-  return schedule.months[date.month] and (day or weekday)
+-- The run before the one at this instant, or nil if that one was not by this schedule.
+function cron.previous(text, instant, zone_name)
+  text, zone_name = kubernetes.text(text) or "", kubernetes.text(zone_name)
+  return fits(text, instant, zone_name) and cronPrevious(text, instant, zone_name) or nil
 end
 
-local function runs_at(schedule, instant)
-  return schedule.minutes[math.floor(instant / 60) % 60]
-    and schedule.hours[math.floor(instant / 3600) % 24]
-    and runs_on(schedule, instant)
+local function depends_on_controllers_zone()
+  local is_hourly = schedule == "@hourly" or string.find(schedule, "^%S+[ *?]+$")
+  return not (zone or is_hourly or string.find(schedule, "TZ=", 1, true))
 end
 
-local function run_before(schedule, instant)
-  local earliest = instant - LOOK_BACK_DAYS * DAY
-  instant = instant - 60
-  while instant > earliest do
-    if not runs_on(schedule, instant) then
-      instant = instant - instant % DAY - 60
-    elseif not schedule.hours[math.floor(instant / 3600) % 24] then
-      instant = instant - instant % 3600 - 60
-    elseif not schedule.minutes[math.floor(instant / 60) % 60] then
-      instant = instant - 60
-    else
-      return instant
-    end
+-- The first run after `from` that must have been started, given the last that was.
+-- Where that one does not fit the schedule, either the schedule was changed at a time that nothing
+-- records, or the controller's own zone is not UTC. Then this is a run by which it is certain.
+function cron.expected(from, last)
+  local due = cron.after(from)
+  if not due or not last or fits(schedule, last, zone) then
+    return due
   end
-end
-
--- The earliest that the run before the one at `instant` can have been due, or nil if unknown.
--- Scripts have no time zone data, so every offset at which `instant` fits the schedule is tried.
-function cron.previous(text, instant, zone)
-  local schedule = type(text) == "string" and parse(text)
-  if not schedule then
-    return nil
+  due = cron.after(due)
+  local in_any_zone = depends_on_controllers_zone() and cron.after(from + EASTMOST)
+  if due and in_any_zone then
+    return cron.after(math.max(due, in_any_zone + WESTMOST) - 1)
   end
-  local zoned = zone ~= nil and zone ~= "UTC" and zone ~= "Etc/UTC"
-  local hourly = schedule.hours.any and schedule.days.any
-    and schedule.weekdays.any and schedule.months.any
-  local west, east = 0, 0
-  if zoned then
-    west, east = hourly and 0 or -12 * 3600, hourly and 2700 or 14 * 3600
-  end
-  local longest
-  for offset = west, east, 900 do
-    if runs_at(schedule, instant + offset) then
-      local before = run_before(schedule, instant + offset)
-      if not before then
-        return nil
-      end
-      longest = math.max(longest or 0, instant + offset - before)
-    end
-  end
-  local clock_change = zoned and not hourly and 3600 or 0
-  return longest and instant - longest - clock_change
+  return due
 end
 
 return cron

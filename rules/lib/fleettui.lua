@@ -14,6 +14,17 @@ health.progressing = verdict("Progressing")
 health.unknown = verdict("Unknown")
 health.degraded = verdict("Degraded")
 
+-- The verdict, with a code for its cause.
+function health.because(reason, found)
+  found.reason = reason
+  return found
+end
+
+-- An instant for a message, to the minute.
+function health.time(instant)
+  return os.date("%Y-%m-%d %H:%M UTC", instant)
+end
+
 -- The tables in a list. Anything that is not a list has none.
 function health.items(list)
   local items = {}

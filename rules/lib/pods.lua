@@ -2,6 +2,7 @@
 local containers = require("containers")
 local health = require("fleettui")
 local kubernetes = require("kubernetes")
+local sidecars = require("sidecars")
 local text, with_detail = kubernetes.text, kubernetes.with_detail
 local pods = {}
 
@@ -17,10 +18,11 @@ local SCHEDULING_CAUSES = {
   { "free ports", "host port in use" },
   { "anti%-affinity", "anti-affinity" },
   { "topology spread", "topology spread" },
-  { "were unschedulable", "nodes cordoned" },
+  { "pod affinity", "pod affinity" },
   { "affinity/selector", "no node matches" },
   { "taint", "nodes tainted" },
 }
+local CORDONED = { "node%(s%) were unschedulable", "taint {node%.kubernetes%.io/unschedulable" }
 local DISPLACEMENTS = {
   Evicted = "evicted",
   Preempting = "preempted",
@@ -67,12 +69,24 @@ local function failed(all, since)
   return health.degraded(with_detail("failed", detail or reason), since)
 end
 
+-- A cordon is the cause only where it keeps the pod off every node.
+local function scheduling_cause(message)
+  message = string.lower(text(message) or "")
+  message = string.sub(message, 1, (string.find(message, "preemption:", 1, true)))
+  local total, cordoned = tonumber(string.match(message, "^0/(%d+) nodes")), 0
+  for _, pattern in ipairs(CORDONED) do
+    cordoned = cordoned + (tonumber(string.match(message, "(%d+) [^,%d]-" .. pattern)) or 0)
+  end
+  local all_cordoned = cordoned > 0 and cordoned >= (total or 0)
+  return all_cordoned and "nodes cordoned" or kubernetes.recognise(message, SCHEDULING_CAUSES)
+end
+
 local function unscheduled(condition)
   local since = condition.lastTransitionTime
   if condition.reason == "SchedulingGated" then
     return health.suspended("held by a scheduling gate", since)
   end
-  local cause = kubernetes.recognise(condition.message, SCHEDULING_CAUSES)
+  local cause = scheduling_cause(condition.message)
   local headline = cause and "unschedulable, " .. cause or "unschedulable"
   return kubernetes.grace(with_detail(headline, condition.message), since, UNSCHEDULABLE_SECONDS)
 end
@@ -120,7 +134,7 @@ local function unready(all, ready)
     local message = with_detail("readiness gate not met", ready.message)
     return kubernetes.grace(message, since, kubernetes.STARTUP_SECONDS)
   elseif first(all, function(each) return each.ended and not each.init end) then
-    return health.healthy("running, some containers have completed")
+    return sidecars.holding_job(all) or health.healthy("running, some containers have completed")
   elseif ready.status and kubernetes.condition_is("ContainersReady", "True") then
     -- The node controller clears Ready and leaves the rest as the kubelet last wrote it.
     return health.degraded("node stopped reporting", since)

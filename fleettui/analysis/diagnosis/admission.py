@@ -82,6 +82,11 @@ def _refusal_in_events(view: ClusterView, workload: Record) -> Cause | None:
     return _cause_now(view, workload, [_Answer(event.meaning, "event", event.message)])
 
 
+def refusal_cause(workload: Record, refusal: Refusal, message: str) -> Cause:
+    """The cause that one Event gives."""
+    return _cause(workload, _Answer(refusal, "event", message))
+
+
 def _cause_now(view: ClusterView, workload: Record, answers: list[_Answer]) -> Cause:
     """The newest refusal, unless the objects show that it no longer holds."""
     for answer in answers:

@@ -58,6 +58,14 @@ class Risk(Struct, frozen=True, kw_only=True):
     reads: Collection[GroupKind] = ()
 
 
+class ClusterRisk(Struct, frozen=True, kw_only=True):
+    """A risk that many objects show together, and that is looked for once in a cluster."""
+
+    kinds: Collection[GroupKind]  # what is at risk; `reads` is watched wherever these are
+    run: Callable[[ClusterView], Cause | None]
+    reads: Collection[GroupKind] = ()
+
+
 def evidence(*observations: tuple[EvidenceSource, str]) -> tuple[Evidence, ...]:
     """The observations that have any text, each once and cut to length."""
     distinct = {text: source for source, text in reversed(observations) if text}

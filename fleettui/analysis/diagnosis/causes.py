@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from fleettui.analysis.diagnosis.blockers import blocker_of
+from fleettui.analysis.diagnosis.cron_jobs import HELD_UP_BY_JOBS, active_jobs
 from fleettui.analysis.diagnosis.explainers import fails_base_check, own_cause
 from fleettui.analysis.diagnosis.links import dependencies, has_own_fault
 from fleettui.analysis.diagnosis.nodes import stranding_node
@@ -10,6 +11,7 @@ from fleettui.analysis.diagnosis.rollouts import with_rollout
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
+from fleettui.model.reasons import Reason
 from fleettui.model.verdict import PASSING, RANK, Status
 from fleettui.store.records import Record
 from fleettui.store.relations import DEEPEST_CHAIN
@@ -17,6 +19,12 @@ from fleettui.store.relations import DEEPEST_CHAIN
 _DELETION_SECONDS = 120
 _MOST_BLOCKERS = 3  # a webhook whose pods find no node, for want of the network plugin
 _ENDS_OF_CHAINS = (kinds.POD, kinds.NODE, kinds.CLAIM)
+# Nothing that the object owns says more than these.
+_OWN_FAULTS = (
+    Reason.CRON_JOB_MISSED_RUNS,
+    Reason.CERTIFICATE_EXPIRED,
+    Reason.CERTIFICATE_NOT_ISSUED,
+)
 
 
 def diagnose(view: ClusterView, record: Record) -> Cause | None:
@@ -54,6 +62,8 @@ def _follow_down(view: ClusterView, record: Record, above: tuple[Record, ...] = 
 
 
 def _may_suffer_from_others(record: Record) -> bool:
+    if record.verdict and record.verdict.reason in _OWN_FAULTS:
+        return False
     if record.group_kind in _ENDS_OF_CHAINS or record.deleting or not record.body:
         return False
     return fails_base_check(record) and not has_own_fault(record)
@@ -75,6 +85,8 @@ def _suspects(view: ClusterView, record: Record) -> list[Record]:
     ]
     if record.group_kind == kinds.CRON_JOB:
         failed = [job for job in found if job.was(Status.DEGRADED)]
+        if record.verdict and record.verdict.reason in HELD_UP_BY_JOBS:
+            failed = [job for job in failed if job.name in active_jobs(record.open())]
         return sorted(failed, key=lambda job: (job.created or 0, job.name))[-1:]
     if record.group_kind in kinds.REPLICATED:
         # A finished pod has been replaced, and explains nothing about those that run now.

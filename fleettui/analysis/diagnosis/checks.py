@@ -18,13 +18,14 @@ from fleettui.analysis.diagnosis import (
     scheduler,
     scheduling,
     services,
+    sidecars,
     volumes,
     waits,
 )
-from fleettui.analysis.diagnosis.base import Check, Explainer, Risk
+from fleettui.analysis.diagnosis.base import Check, ClusterRisk, Explainer, Risk
 from fleettui.analysis.diagnosis.control_plane import FROZEN_KINDS
 from fleettui.analysis.diagnosis.explainers import EXPLAINERS
-from fleettui.analysis.diagnosis.risks import RISKS
+from fleettui.analysis.diagnosis.risks import CLUSTER_RISKS, RISKS
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
 
@@ -35,8 +36,10 @@ CHECKS = (
     scheduler.UNSEEN_POD,
     past_runs.FAILED_RUN,
     operator_runs.SUPERSEDED_RUN,
+    past_runs.REPEATED_RUN,
     pod_startup.LASTING_START_FAILURE,
     hidden_failures.HIDDEN_FAILURE,
+    sidecars.INJECTED_SIDECAR,
     quotas.AWAITS_REFUSED_CLAIM,
     volumes.POD_WITHOUT_VOLUME,
     volumes.UNBINDABLE_CLAIM,
@@ -65,7 +68,8 @@ def checks_for(kind: GroupKind) -> tuple[tuple[int, Check], ...]:
 
 def evidence_kinds(judged: Collection[GroupKind] | None = None) -> set[GroupKind]:
     """The further kinds that diagnosis reads, for objects of these kinds or of any."""
-    readers: tuple[Check | Explainer | Risk, ...] = (*CHECKS, *EXPLAINERS, *RISKS)
+    readers: tuple[Check | Explainer | Risk | ClusterRisk, ...]
+    readers = (*CHECKS, *EXPLAINERS, *RISKS, *CLUSTER_RISKS)
     frozen = judged is None or not FROZEN_KINDS.isdisjoint(judged)
     return ({kinds.LEASE} if frozen else set()) | {
         kind

@@ -2,7 +2,9 @@
 
 from fleettui.analysis.diagnosis import (
     admission,
+    certificates,
     crashes,
+    cron_jobs,
     evictions,
     hooks,
     images,
@@ -15,6 +17,7 @@ from fleettui.analysis.diagnosis import (
     scheduler,
     scheduling,
     service_selectors,
+    sidecars,
     stated,
     volumes,
     waits,
@@ -32,6 +35,9 @@ EXPLAINERS = (
     service_selectors.NEAR_SELECTOR,
     miswiring.MISWIRING,
     waits.WAIT,
+    certificates.FAILURE,
+    cron_jobs.OVERDUE_RUNS,
+    sidecars.HELD_JOB,
     stated.DELETION_OR_RULE,
     nodes.NODE_FAILURE,
     scheduler.UNSEEN,

@@ -1,6 +1,6 @@
 """Failed pods and Jobs: those that have been made up for, and the latest run of a CronJob."""
 
-from fleettui.analysis.diagnosis.base import RULE, Check, Stage, Verdicts
+from fleettui.analysis.diagnosis.base import RULE, Check, Stage, Verdicts, only_builtin_objects
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.objects import text_at
@@ -56,6 +56,30 @@ def _latest_good_child(view: ClusterView, owner: Record) -> float:
     return max((c.created or 0 for c in children if c.own and c.own.status in good), default=0)
 
 
+def _last_run_failed(cron_job: Record) -> bool:
+    own = cron_job.own
+    # Its rule gives a reason for every other failure.
+    failed = own is not None and own.status is Status.DEGRADED and not own.reason
+    return failed and only_builtin_objects(cron_job)
+
+
+def excuse_repeated_run(view: ClusterView, cron_job: Record) -> Verdicts:
+    """A success that the CronJob's status lacks: older controllers leave out runs made by hand."""
+    scheduled = parse_instant(text_at(cron_job.open(), "status", "lastScheduleTime"))
+    jobs = view.children(cron_job)
+    failed = max((job.created or 0 for job in jobs if _has_failed(job)), default=0)
+    if scheduled and view.memo(_latest_good_child, cron_job) > max(
+        scheduled - view.clock_skew, failed
+    ):
+        yield cron_job, Verdict(Status.HEALTHY, "last run succeeded", RULE)
+
+
+REPEATED_RUN = Check(
+    kinds={kinds.CRON_JOB},
+    applies=_last_run_failed,
+    run=excuse_repeated_run,
+    stage=Stage.WORKLOAD_VERDICTS,
+)
 FAILED_RUN = Check(
     kinds={kinds.POD, kinds.JOB},
     applies=_has_failed,

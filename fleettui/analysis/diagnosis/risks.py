@@ -2,11 +2,16 @@
 
 from functools import cache
 
-from fleettui.analysis.diagnosis.base import Risk
+from fleettui.analysis.diagnosis import certificates, restarts, signing_requests
+from fleettui.analysis.diagnosis.base import ClusterRisk, Risk
 from fleettui.model.objects import GroupKind
 
 # Each that finds something gives a problem, so their order does not matter.
-RISKS: tuple[Risk, ...] = ()
+RISKS: tuple[Risk, ...] = (
+    certificates.EXPIRY,
+    restarts.FREQUENT_RESTARTS,
+)
+CLUSTER_RISKS: tuple[ClusterRisk, ...] = (signing_requests.UNAPPROVED,)
 
 
 @cache

@@ -16,7 +16,9 @@ from fleettui.analysis.gate.request import GateRequest, blocking_rules, manageme
 from fleettui.analysis.integration import Integrations
 from fleettui.analysis.view import ClusterView, FleetView
 from fleettui.analysis.visibility import blind_spots, describe_loading, unserved
+from fleettui.model import kinds
 from fleettui.model.errors import InputError
+from fleettui.model.objects import text_at
 from fleettui.model.verdict import PASSING, RANK, Status, Verdict, worst
 from fleettui.store.applications import Application, ApplicationGroup
 from fleettui.store.fleet import Fleet
@@ -201,7 +203,9 @@ def _weigh(
             decision.advice += [
                 f"{where}: {r.rule}: {r.message}" for r in failing if r.rule in advisory
             ]
-            if verdict := _blocking_verdict(record, [r for r in failing if r.rule not in advisory]):
+            blocking = [r for r in failing if r.rule not in advisory]
+            verdict = _blocking_verdict(record, blocking)
+            if verdict and not _is_scheduled_run(record, [verdict, *blocking]):
                 held[record] = verdict
     for record in sorted(held, key=lambda record: (RANK[held[record].status], record.key)):
         # A workload's line already gives the cause that its pods would repeat.
@@ -219,6 +223,18 @@ def _blocking_verdict(record: Record, failing: list[Verdict]) -> Verdict | None:
     if record.own and record.own.rule in {result.rule for result in failing}:
         return record.own
     return worst(failing)
+
+
+def _is_scheduled_run(record: Record, verdicts: list[Verdict]) -> bool:
+    """Whether it is a CronJob's run that is going well, at whichever attempt.
+
+    No deployment waits for that, and the CronJob fails if it hangs.
+    """
+    if not (record.owner and record.owner.kind == kinds.CRON_JOB):
+        return False
+    running = all(each.open_ended and each.is_base for each in verdicts)
+    by_hand = text_at(record.open(), "metadata", "annotations", "cronjob.kubernetes.io/instantiate")
+    return running and not by_hand
 
 
 def _describe(fleet: Fleet, record: Record, verdict: Verdict) -> str:

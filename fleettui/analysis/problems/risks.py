@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Sequence
 from msgspec import Struct
 
 from fleettui.analysis.diagnosis.miswiring import suspicions
-from fleettui.analysis.diagnosis.risks import risks_for
+from fleettui.analysis.diagnosis.risks import CLUSTER_RISKS, risks_for
 from fleettui.analysis.problems.findings import Findings, top_of
 from fleettui.analysis.problems.impact import affected_object
 from fleettui.analysis.problems.next_steps import next_step
@@ -50,6 +50,12 @@ def find_risks(view: ClusterView, record: Record) -> list[RiskFinding]:
 def find_wiring_risks(view: ClusterView, namespace: str) -> list[RiskFinding]:
     found = ((view.track(record), cause) for record, cause in suspicions(view, namespace))
     return [_finding(view, record, cause) for record, cause in found if _stands(record)]
+
+
+def find_cluster_risks(view: ClusterView) -> list[RiskFinding]:
+    causes = filter(None, (risk.run(view) for risk in CLUSTER_RISKS))
+    found = ((view.get(cause.subject), cause) for cause in causes)
+    return [_finding(view, record, cause) for record, cause in found if record]
 
 
 def _finding(view: ClusterView, record: Record, cause: Cause) -> RiskFinding:

@@ -1,4 +1,4 @@
-"""The conversions that scripts get from Python: base64, JSON, YAML, letter case, sprig and runes.
+"""The conversions that scripts get from Python: base64, JSON, YAML, case, cron, sprig and runes.
 
 Each is bounded, as no limit can interrupt it.
 """
@@ -20,6 +20,7 @@ MAX_ARGUMENT_BYTES = 128 * 2**10
 MAX_VALUES = 100_000
 MAX_YAML_BYTES = 128 * 2**10
 MAX_YAML_VALUES = 20_000
+MAX_SCHEDULE_BYTES = 2 * 2**10
 
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
@@ -98,12 +99,22 @@ def _case_converter(change: Callable[[str], str]) -> Callable[[bytes], str]:
     return apply
 
 
+def _cron_step(data: bytes) -> float | None:
+    """Returns the run next to an instant. The lines are a direction, that, a zone, a schedule."""
+    from fleettui.model.cron import parse_schedule  # only clusters with CronJobs need it
+
+    direction, instant, zone, text = _text(data).split("\n", 3)
+    schedule = parse_schedule(text, zone)
+    return (schedule.next if direction == "cronNext" else schedule.previous)(float(instant))
+
+
 _CONVERSIONS: dict[str, tuple[Callable[[bytes], Any], int]] = {
     "base64Encode": (base64.b64encode, MAX_BYTES),
     "base64Decode": (
         lambda data: base64.b64decode(data.translate(None, b"\r\n"), validate=True),
         MAX_BYTES,
     ),
+    "cron": (_cron_step, MAX_SCHEDULE_BYTES),
     "json.decode": (_from_json, MAX_BYTES),
     "json.fromYAML": (_from_yaml, MAX_YAML_BYTES),
     "json.toYAML": (_to_yaml, MAX_YAML_BYTES),

@@ -65,6 +65,18 @@ return function(shared)
     return seconds_at(year + 0, month + 0, day + 0, hour + 0, minute + 0, second + 0) - offset
   end
 
+  -- When a CronJob's schedule is due after or before an instant. The result is nil if it never is,
+  -- and nil with a message if the schedule or the zone cannot be read.
+  for _, name in ipairs({ "cronNext", "cronPrevious" }) do
+    shared.globals[name] = function(schedule, instant, zone)
+      schedule = shared.argument(schedule, "string", 1, name)
+      instant = string.format("%.3f", shared.argument(instant, "number", 2, name))
+      zone = zone == nil and "" or shared.argument(zone, "string", 3, name)
+      zone = string.gsub(zone, "\n", " ")
+      return shared.convert("cron", table.concat({ name, instant, zone, schedule }, "\n"))
+    end
+  end
+
   function shared.globals.recheckAt(instant)
     if type(instant) ~= "number" then
       error("recheckAt takes a time in seconds since 1970")

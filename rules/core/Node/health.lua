@@ -1,16 +1,7 @@
 local health = require("fleettui")
 local kubernetes = require("kubernetes")
+local node_conditions = require("node_conditions")
 
-local PROBLEMS = {
-  DiskPressure = "low on disk",
-  MemoryPressure = "low on memory",
-  PIDPressure = "low on process IDs",
-  NetworkUnavailable = "network unavailable",
-  KernelDeadlock = "kernel deadlock",
-  ReadonlyFilesystem = "file system is read-only",
-}
--- Add-ons set conditions of both polarities, so only names that spell trouble count.
-local PROBLEM_NAMES = { "Problem$", "Unhealthy$", "Pressure$", "^Frequent", "^Corrupt" }
 local NO_NETWORK = "network plugin not ready"
 local NOT_READY_CAUSES = {
   { "network not ready", NO_NETWORK },
@@ -18,15 +9,6 @@ local NOT_READY_CAUSES = {
   { "container runtime is down", "container runtime down" },
   { "shutting down", "shutting down" },
 }
-
-local function problem_named(name)
-  for _, pattern in ipairs(PROBLEM_NAMES) do
-    if string.find(name, pattern) then
-      return PROBLEMS[name] or name
-    end
-  end
-  return PROBLEMS[name]
-end
 
 local created = field("metadata.creationTimestamp")
 
@@ -54,17 +36,22 @@ elseif ready.status ~= "True" then
   return kubernetes.degraded_by(ready, "kubelet silent")
 end
 
+-- A fault outranks a condition that a new node is still waiting for.
+local joining
 for _, condition in ipairs(health.items(field("status.conditions"))) do
-  local problem = condition.status == "True"
-    and problem_named(kubernetes.text(condition.type) or "")
-  if problem == PROBLEMS.NetworkUnavailable then
-    return unless_joining(condition, problem)
-  elseif problem then
-    return kubernetes.degraded_by(condition, problem)
+  local fault, passes = node_conditions.fault(condition)
+  if fault then
+    local verdict = (passes and unless_joining or kubernetes.degraded_by)(condition, fault)
+    if verdict.status == "Degraded" then
+      return verdict
+    end
+    joining = joining or verdict
   end
 end
 
-if field("spec.unschedulable") == true then
+if joining then
+  return joining
+elseif field("spec.unschedulable") == true then
   return health.suspended("cordoned")
 end
 return health.healthy("ready", ready.lastTransitionTime)

@@ -50,3 +50,29 @@ tests:
   healthStatus:
     status: Degraded
     message: FrequentKubeletRestart
+- inputPath: testdata/agent-fault.yaml
+  healthStatus:
+    status: Degraded
+    message: 'storage fault (IODelays): the disk is slow'
+- inputPath: testdata/agent-starting.yaml
+  now: '2026-01-01T03:00:00Z'
+  healthStatus:
+    status: Progressing
+    message: 'networking fault (IPAMDNotReady): not up'
+- inputPath: testdata/agent-starting.yaml
+  now: '2026-01-01T03:04:00Z'
+  healthStatus:
+    status: Degraded
+    message: 'networking fault (IPAMDNotReady): not up'
+- inputPath: testdata/fatal-hardware-error.yaml
+  healthStatus:
+    status: Degraded
+    message: 'fatal hardware error: memory'
+- inputPath: testdata/own-health-check.yaml
+  healthStatus:
+    status: Degraded
+    message: 'GPUHealthy is False: 7 of 8 found'
+- inputPath: testdata/informative-conditions.yaml
+  healthStatus:
+    status: Healthy
+    message: ready

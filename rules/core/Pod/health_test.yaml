@@ -80,7 +80,7 @@ tests:
 - inputPath: testdata/restarted-by-reboot.yaml
   healthStatus:
     status: Healthy
-    message: container app restarted, exit 255 at 2026-01-01T02:59:00Z
+    message: container app restarted 5 times, last exit 255 at 2026-01-01T02:59:00Z
 - inputPath: testdata/image-not-found.yaml
   healthStatus:
     status: Degraded
@@ -208,3 +208,33 @@ tests:
   healthStatus:
     status: Degraded
     message: failed
+- inputPath: testdata/all-cordoned.yaml
+  healthStatus:
+    status: Degraded
+    message: 'unschedulable, nodes cordoned: 0/2 nodes are available: 2 node(s) were unschedulable.'
+- inputPath: testdata/one-cordoned.yaml
+  healthStatus:
+    status: Degraded
+    message: 'unschedulable, no node matches: 0/4 nodes are available: 1 node(s) were unschedulable, 3
+      node(s) didn''t match Pod''s node affinity/selector.'
+- inputPath: testdata/one-cordoned-others-unknown.yaml
+  healthStatus:
+    status: Degraded
+    message: 'unschedulable: 0/4 nodes are available: 1 node(s) were unschedulable, 3 cannot allocate
+      all claims.'
+- inputPath: testdata/sidecar-outlives-job.yaml
+  now: '2026-01-01T03:00:00Z'
+  healthStatus:
+    status: Healthy
+    message: running, some containers have completed
+- inputPath: testdata/sidecar-outlives-job.yaml
+  now: '2026-01-01T03:04:00Z'
+  healthStatus:
+    status: Degraded
+    message: 'sidecar db keeps the Job from ending: container work completed at 2026-01-01 02:58 UTC'
+    reason: JobHeldBySidecar
+- inputPath: testdata/second-worker-goes-on.yaml
+  now: '2026-01-01T09:00:00Z'
+  healthStatus:
+    status: Healthy
+    message: running, some containers have completed

@@ -1,0 +1,14 @@
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: backup
+  creationTimestamp: '2025-06-01T00:00:00Z'
+spec:
+  schedule: '*/30 * * * *'
+  concurrencyPolicy: Forbid
+status:
+  active:
+  - kind: Job
+    name: backup-0
+  lastScheduleTime: '2026-01-01T02:00:00Z'
+  lastSuccessfulTime: '2026-01-01T01:32:00Z'

@@ -1,0 +1,13 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker
+  creationTimestamp: '2025-06-01T00:00:00Z'
+status:
+  conditions:
+  - type: Ready
+    status: 'True'
+  - type: StorageReady
+    status: 'False'
+    reason: IODelays
+    message: the disk is slow
