@@ -73,7 +73,8 @@ end
 
 -- Conditions and state fields come first. Parts and hints speak where those are silent.
 local function reported(status, by_conditions, summary)
-  local state, qualified = fields.states(status)
+  local is_vouched_for = summary and summary.status == "True"
+  local state, qualified = fields.states(status, is_vouched_for)
   local counted = replicas(status) or fields.counts(status)
   local phase = tostring(status.phase or status.state):lower()
   local has_ended = among(" completed, complete, succeeded,", phase)
@@ -81,14 +82,15 @@ local function reported(status, by_conditions, summary)
     by_conditions = nil -- steps that were skipped stay pending for ever
   end
   local own = worse(fields.error(status), readiness.combined(by_conditions, state))
-  local is_vouched_for = summary and summary.status == "True"
+  -- A run can succeed although some of its attempts failed.
+  local has_succeeded = is("Healthy", own) and (has_ended or fields.is_finite())
   local complaint = not is_vouched_for and fields.complaint(status) or nil
   if not own then
     own = worse(worse(qualified, counted), worse(parts.all(status), complaint))
     local is_weak = not own or is("Healthy", own)
     return is_weak and fields.unrecognised_state(status) or own or fields.hint(status)
       or fields.unrecognised_condition(status)
-  elseif is("Degraded", own) or is("Suspended", own) or (has_ended and is("Healthy", own)) then
+  elseif is("Degraded", own) or is("Suspended", own) or has_succeeded then
     return worse(own, is("Degraded", qualified) and qualified or nil)
   elseif not is("Healthy", own) then
     local found = worse(worse(complaint, qualified), parts.all(status))

@@ -101,7 +101,7 @@ end
 local function has_failed(condition)
   local opening = vocabulary.meaning(vocabulary.words(condition.message)[1])
   return condition.severity == "Error" or vocabulary.polarity(condition.reason) == "bad"
-    or opening == "bad"
+    or (opening == "bad" and condition.reason ~= "Pending")
 end
 
 -- Unlike NotReady, these say what is the matter.
@@ -129,7 +129,9 @@ local function unmet(condition)
     or reason == "unknown"
     or (not condition.reason and (not condition.message or message == "lacking"))
   local is_ruling = among(RULINGS, last_word(condition.type))
-  local not_yet = message == "busy" or (is_vague and message ~= "bad" and not is_ruling)
+  local is_unfinished = among(" complete, completed, finished, done,", last_word(condition.type))
+  local not_yet = message == "busy"
+    or ((is_vague or (is_unfinished and not reason)) and message ~= "bad" and not is_ruling)
   return not_yet and health.progressing or health.degraded
 end
 
@@ -168,9 +170,7 @@ local function when_not_true(condition, polarity, summary, is_alone)
   local is_advice = condition.severity == "Info"
     or (is_vouched_for and condition.severity == "Warning")
   if condition.type == "Error" and condition.status == "Unknown" then
-    -- Without a message, it has only been initialised.
-    local meaning = condition.message and (vocabulary.meaning(condition.message) or "bad")
-    return (meaning == "bad" or meaning == "lacking") and health.degraded or nil
+    return vocabulary.meaning(condition.message) == "bad" and health.degraded or nil
   elseif is_ability or among(SETTINGS, ending) or (is_advice and summary) then
     return nil
   elseif polarity and polarity ~= "good" and polarity ~= "busy" then

@@ -11,6 +11,8 @@ local STATE_KEYS = [[ phase, state, status, health, result, compliant, complianc
 -- A false flag means "not yet", but a false ruling is a failure.
 local FLAG_KEYS = " ready, available, readytouse, succeeded, success, successful, synced, applied,"
 local RULING_KEYS = " healthy, health, valid, pass, passed, ok, connected, reachable, alive,"
+local ALARM_KEYS = [[ failed, error, degraded, unhealthy, stalled, broken, expired, invalid,
+  paused, suspended, ]]
 local ERROR_KEYS = [[ error, errors, err, errormessage, errormsg, errmsg, errorreason, failure,
   failuremessage, failurereason, ]]
 local NO_ERROR = " none, false, null, nil, <nil>, ok, 0, n/a, -, no error, no errors, noerror,"
@@ -50,9 +52,14 @@ function fields.is_latest_work(key)
     and (#words == 2 or (#words == 3 and among(STATE_KEYS, words[3])))
 end
 
--- Sorted, so that verdicts are repeatable.
+-- Sorted, so that verdicts are repeatable. Each table is asked for many times.
+local known_keys = {}
 function fields.current_keys(status)
+  if known_keys[status] then
+    return known_keys[status]
+  end
   local keys = {}
+  known_keys[status] = keys
   for key in pairs(status[1] == nil and status or {}) do
     local words = vocabulary.words(key)
     local is_other = among(NOT_CURRENT, words[1]) or among(NOT_CURRENT, words[#words])
@@ -88,7 +95,6 @@ end
 
 local function detail(status)
   return readiness.text(status.message) or readiness.text(status.reason)
-    or readiness.text(status.description)
 end
 
 function fields.state(value, status)
@@ -111,7 +117,7 @@ function fields.state(value, status)
   elseif not verdict and (vocabulary.words(value)[1] or ""):find("...ing$") then
     verdict = health.progressing
   end
-  return verdict and verdict(detail(status) or value)
+  return verdict and verdict(detail(status) or readiness.text(status.description) or value)
 end
 
 local function flag(words, value, status)
@@ -130,9 +136,14 @@ local function flag(words, value, status)
       or health.progressing)(message)
   elseif said == "true" and (first == 2 or #words == 1) then
     local meaning = vocabulary.meaning(words[first])
-    local counts = meaning == "bad" or meaning == "busy" or name == "paused" or name == "suspended"
+    local counts = meaning == "busy" or among(ALARM_KEYS, name)
     return counts and BY_MEANING[meaning](message)
   end
+end
+
+-- A sentence may only mention a failure.
+local function is_name(value)
+  return readiness.text(value) and not value:find(" .* ")
 end
 
 local function speaks_for_the_whole(words)
@@ -140,9 +151,11 @@ local function speaks_for_the_whole(words)
 end
 
 -- The verdict of the states and flags that speak for the whole, and of those such as syncStatus.
-function fields.states(status)
+-- Beside a True summary, only a name is a state.
+function fields.states(status, is_vouched_for)
   local whole = worst_field(status, function(_, words, value)
     local is_state = among(STATE_KEYS, words[#words]) and speaks_for_the_whole(words)
+      and (not is_vouched_for or is_name(value))
     return is_state and fields.state(value, status) or flag(words, value, status)
   end)
   return whole, worst_field(status, function(key, words, value)
@@ -151,12 +164,11 @@ function fields.states(status)
   end)
 end
 
--- A state that names a failure or a lack. A sentence may only mention one.
+-- A state that names a failure or a lack.
 function fields.objection(status)
   return worst_field(status, function(key, words, value)
-    local is_name = among(STATE_KEYS, words[#words]) and readiness.text(value)
-      and not value:find(" .* ")
-    local verdict = is_name and fields.state(value, status)
+    local is_state = among(STATE_KEYS, words[#words]) and is_name(value)
+    local verdict = is_state and fields.state(value, status)
     local is_lack = is("Progressing", verdict)
       and (vocabulary.meaning(value) == "lacking" or key == "health" or fields.is_latest_work(key))
     if is("Degraded", verdict) or is_lack then

@@ -458,3 +458,25 @@ tests:
   healthStatus:
     status: Degraded
     message: 'findings: unknown host'
+- inputPath: testdata/queued-with-a-complaint.yaml
+  healthStatus:
+    status: Progressing
+    message: couldn't find room yet
+- inputPath: testdata/not-complete-yet.yaml
+  healthStatus:
+    status: Progressing
+    message: SyncJob
+- inputPath: testdata/sentence-beside-ready.yaml
+  healthStatus:
+    status: Healthy
+    message: All is well
+- inputPath: testdata/only-a-description.yaml
+  healthStatus: {}
+- inputPath: testdata/run-succeeded-on-a-retry.yaml
+  healthStatus:
+    status: Healthy
+    message: Succeeded is True
+- inputPath: testdata/error-never-observed.yaml
+  healthStatus:
+    status: Healthy
+    message: Ready is True

@@ -1,0 +1,11 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Ready
+    status: 'True'
+    message: All is well
+  result: Looked for failed disks and found none
+  critical: true
