@@ -47,7 +47,7 @@ end
 
 local function is_wanted(parent)
   for _, wanted in ipairs(health.items(field("spec.parentRefs"))) do
-    if is_same(wanted, parent) and wanted.sectionName == parent.sectionName then
+    if is_same(wanted, parent) and (wanted.sectionName or not parent.sectionName) then
       return true
     end
   end
@@ -86,7 +86,9 @@ function gateway.route()
   local entries = {}
   for _, entry in ipairs(health.items(field("status.parents"))) do
     -- Controllers can leave behind the entry of a parent that the route no longer names.
-    local is_old = readiness.outdated(health.items(entry.conditions)[1])
+    local first = health.items(entry.conditions)[1] or {}
+    local is_old = readiness.outdated(first)
+      or (field("spec.parentRefs") and not first.observedGeneration)
     if not is_old or is_wanted(reference(entry.parentRef)) then
       entries[#entries + 1] = entry
     end

@@ -54,19 +54,19 @@ def labelled(outcomes, status):
 
 def test_most_statuses_agree(outcomes, share):
     agreeing = [kind for kind, label, ours in outcomes if ours == label]
-    assert share("Statuses that agree", agreeing, outcomes) >= 0.75
+    assert share("Statuses that agree", agreeing, outcomes) >= 0.85
 
 
 def test_few_failures_are_missed(outcomes, share):
     degraded = labelled(outcomes, "Degraded")
     missed = [kind for kind, ours in degraded if ours in ("Healthy", None)]
-    assert share("Degraded, but Healthy or no verdict here", missed, degraded) <= 0.03, missed
+    assert share("Degraded, but Healthy or no verdict here", missed, degraded) < 0.02, missed
 
 
 def test_few_healthy_objects_raise_an_alarm(outcomes, share):
     healthy = labelled(outcomes, "Healthy")
     alarms = [kind for kind, ours in healthy if ours == "Degraded"]
-    assert share("Healthy, but Degraded here", alarms, healthy) <= 0.02, alarms
+    assert share("Healthy, but Degraded here", alarms, healthy) < 0.02, alarms
 
 
 def test_no_rule_fails_on_a_real_object(outcomes, rules):
@@ -74,12 +74,16 @@ def test_no_rule_fails_on_a_real_object(outcomes, rules):
     assert {rule.name: rule.runs.last_error for rule in rules.rules if rule.runs.errors} == {}
 
 
-def test_unseen_kinds_fare_no_worse_than_documented(rules, share):
-    found = judged(Path(__file__).with_name("unseen-kinds.jsonl"), rules)
+@pytest.mark.parametrize(
+    ("sample", "agree", "miss", "alarm"),
+    [("unseen-kinds", 62 / 73, 3 / 32, 2 / 28), ("held-out-kinds", 60 / 62, 0, 1 / 28)],
+)
+def test_other_kinds_fare_no_worse_than_documented(rules, share, sample, agree, miss, alarm):
+    found = judged(Path(__file__).with_name(f"{sample}.jsonl"), rules)
     degraded, healthy = labelled(found, "Degraded"), labelled(found, "Healthy")
     agreeing = [kind for kind, label, ours in found if ours == label]
     missed = [kind for kind, ours in degraded if ours in ("Healthy", None)]
     alarms = [kind for kind, ours in healthy if ours == "Degraded"]
-    assert share("Unseen kinds: agree", agreeing, found) >= 62 / 73
-    assert share("Unseen kinds: missed", missed, degraded) <= 3 / 32, missed
-    assert share("Unseen kinds: false alarms", alarms, healthy) <= 2 / 28, alarms
+    assert share(f"{sample}: agree", agreeing, found) >= agree
+    assert share(f"{sample}: missed", missed, degraded) <= miss, missed
+    assert share(f"{sample}: false alarms", alarms, healthy) <= alarm, alarms
