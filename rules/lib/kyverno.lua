@@ -4,7 +4,6 @@ local kyverno = {}
 
 local READY = "Policy is ready"
 local NOT_READY = "Policy is not ready"
-local HOUR, DAY = 3600, 86400
 local RUN_SECONDS = 600
 
 local function waiting()
@@ -55,24 +54,6 @@ local function reported(describing_type)
   end
 end
 
--- The longest wait for a cron schedule's next run, from the coarsest field that it restricts.
-local function longest_wait(schedule)
-  local hour, day, month, weekday = tostring(schedule):match("(%S+)%s+(%S+)%s+(%S+)%s+(%S+)%s*$")
-  local function restricts(part)
-    return part ~= "*" and part ~= "?"
-  end
-  if not hour then
-    local named = { hourly = HOUR, daily = DAY, midnight = DAY, weekly = 7 * DAY }
-    named.monthly, named.yearly, named.annually = 31 * DAY, 366 * DAY, 366 * DAY
-    return named[tostring(schedule):match("^@(%a+)$")]
-  end
-  return restricts(month) and 366 * DAY
-    or restricts(day) and 62 * DAY -- the 31st skips a month
-    or restricts(weekday) and 7 * DAY
-    or restricts(hour) and DAY
-    or HOUR
-end
-
 function kyverno.admission_policy()
   return reported("WebhookConfigured") or waiting()
 end
@@ -89,13 +70,13 @@ function kyverno.deleting_policy()
   end
   local last = field("status.lastExecutionTime")
   local from = parseTime(last) or parseTime(field("metadata.creationTimestamp"))
-  local wait = longest_wait(field("spec.schedule"))
-  if from and wait and not health.within(from, wait + RUN_SECONDS) then
+  local due = from and cronNext(tostring(field("spec.schedule")), from)
+  if due and not health.within(due, RUN_SECONDS) then
     local message = parseTime(last) and "No run has succeeded since " .. last
-    return health.degraded(message or "No scheduled run has succeeded", from + wait)
+    return health.degraded(message or "No scheduled run has succeeded", due)
   elseif parseTime(last) then
     return health.healthy("Last ran at " .. last)
-  elseif not (from and wait) or health.within(from, 60) then
+  elseif not due or health.within(from, 60) then
     return waiting()
   end
   return health.healthy("Waiting for its first scheduled run")

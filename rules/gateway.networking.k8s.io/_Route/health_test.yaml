@@ -39,3 +39,7 @@ tests:
   healthStatus:
     status: Healthy
     message: Accepted
+- inputPath: testdata/former-parent-without-generation.yaml
+  healthStatus:
+    status: Healthy
+    message: Accepted

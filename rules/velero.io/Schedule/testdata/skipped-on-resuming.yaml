@@ -1,0 +1,10 @@
+apiVersion: velero.io/v1
+kind: Schedule
+metadata:
+  name: example
+spec:
+  schedule: 0 1 * * *
+status:
+  phase: Enabled
+  lastBackup: '2025-12-31T01:00:00Z'
+  lastSkipped: '2026-01-01T02:59:00Z'
