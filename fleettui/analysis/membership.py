@@ -8,18 +8,18 @@ from fleettui.store.coverage import Coverage
 
 def first_list_pending(coverage: Coverage, kinds: Collection[GroupKind]) -> bool:
     return any(
-        watch.awaited and not watch.listed and key.kind.group_kind in kinds
-        for key, watch in coverage.watches.items()
+        watch.awaited and not watch.listed and kind in kinds
+        for kind, watch in coverage.stored_watches
     )
 
 
 def inventory_pending(coverage: Coverage, inventory: Collection[GroupKind]) -> bool:
-    awaited = (key.kind.group_kind for key, watch in coverage.watches.items() if watch.awaited)
+    awaited = (kind for kind, watch in coverage.stored_watches if watch.awaited)
     return not coverage.discovered or bool(coverage.outage) or any(k in inventory for k in awaited)
 
 
 def inventory_current(coverage: Coverage, inventory: Collection[GroupKind]) -> bool:
-    failing = (key.kind.group_kind for key, watch in coverage.watches.items() if watch.problem)
+    failing = (kind for kind, watch in coverage.stored_watches if watch.problem)
     return (
         coverage.state.up
         and not inventory_pending(coverage, inventory)

@@ -141,7 +141,7 @@ def _role(name: str, config: "Config", discover: bool, *, logs: bool) -> tuple["
         else (resources_for(load_rules(config).rules, all_integrations()), 0)
     )
     if SECRETS in resources:
-        warn("a rule or a profile names Secrets, which the role leaves out: expect Partial")
+        warn("a rule or a profile names Secrets, which the role leaves out: expect gaps")
     return reader_role(name, resources, cluster_secrets=config.use_cluster_secrets, logs=logs), code
 
 

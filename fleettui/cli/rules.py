@@ -52,6 +52,7 @@ def evaluate(
     from fleettui.documents.files import STDIN
     from fleettui.documents.objects import read_objects
     from fleettui.documents.typos import TypoFinder
+    from fleettui.engine.related import SavedObjects
     from fleettui.model.errors import InputError
     from fleettui.model.objects import GroupVersionKind
     from fleettui.outputs.rules import format_verdicts
@@ -75,10 +76,10 @@ def evaluate(
     if not objects:
         warn("the input holds no objects")
     saved_at = max(filter(None, map(newest_time, objects)), default=None) if now else None
-    instant = _instant(now, saved_at)
+    instant, related = _instant(now, saved_at), SavedObjects(objects)
     verdicts = [
         ruleset.checks_for(GroupVersionKind.of(obj).group_kind, cluster_labels)
-        .judge(obj, instant)
+        .judge(obj, instant, related=related)
         .verdict
         for obj in objects
     ]

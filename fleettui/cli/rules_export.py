@@ -44,4 +44,12 @@ async def export_profile(
 def _portable(rule: Validation) -> PortableRule:
     scope, script = rule.scope, rule.script.sources[0] if rule.script else ""
     expressions = [(check.name, check.source) for check in rule.checks]
-    return PortableRule(rule.name, scope.kind, scope.namespace, scope.clusters, script, expressions)
+    return PortableRule(
+        rule.name,
+        scope.kind,
+        scope.namespace,
+        scope.clusters,
+        script,
+        expressions,
+        bool(rule.related_kinds),
+    )

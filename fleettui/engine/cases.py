@@ -6,11 +6,13 @@ from pathlib import Path
 
 from fleettui.documents.documents import parse_documents
 from fleettui.documents.files import SUFFIXES, read_text
+from fleettui.documents.objects import read_objects
 from fleettui.engine.library import RuleLibrary
 from fleettui.engine.loading.cases import Case
 from fleettui.engine.loading.compiler import builtin_tree
 from fleettui.engine.loading.files import is_test_file
 from fleettui.engine.loading.trees import SCRIPT_NAME, try_locate
+from fleettui.engine.related import SavedObjects
 from fleettui.engine.rule import BUILTIN, Rule
 from fleettui.engine.validations import Validation
 from fleettui.model.errors import InputError, did_you_mean
@@ -81,9 +83,11 @@ def run_case(case: Case, library: RuleLibrary, now: float) -> Result:
     try:
         obj = _fixture(case.fixture)
         rules = _rules_for(case, obj, library)
+        others = (document.value for document in read_objects(case.related))
+        related = SavedObjects([*others, obj], complete=True)
     except InputError as error:
         return Result(case, error=str(error))
-    outcomes = [rule.run(obj, now if case.now is None else case.now) for rule in rules]
+    outcomes = [rule.run(obj, now if case.now is None else case.now, related) for rule in rules]
     verdicts = [outcome.verdict for outcome in outcomes if outcome.verdict]
     if failure := next((verdict for verdict in verdicts if verdict.failed), None):
         return Result(case, error=failure.message)

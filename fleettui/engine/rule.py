@@ -4,14 +4,15 @@ import re
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from fleettui.engine.limits import LimitError, RuleError
+from fleettui.engine.limits import LimitError, RuleError, UnseenError
 from fleettui.engine.lua.sandbox import ScriptResult
-from fleettui.model.objects import Object
+from fleettui.engine.related import Related
+from fleettui.model.objects import GroupKind, Object
 from fleettui.model.times import is_instant, parse_instant
 from fleettui.model.verdict import Status, Verdict
 
@@ -76,16 +77,23 @@ class Rule(ABC):
     def definition(self) -> Hashable:
         """A value that is equal for two rules that behave the same."""
 
+    @property
     @abstractmethod
-    def _evaluate(self, obj: Object, now: float) -> Outcome: ...
+    def related_kinds(self) -> Collection[GroupKind]:
+        """The kinds that the rule may look up."""
 
-    def run(self, obj: Object, now: float) -> Outcome:
+    @abstractmethod
+    def _evaluate(self, obj: Object, now: float, related: Related | None) -> Outcome: ...
+
+    def run(self, obj: Object, now: float, related: Related | None = None) -> Outcome:
         runs = self.runs
         if runs.switched_off:
             return self.unknown(f"is switched off: {runs.switched_off}")
         started = time.perf_counter()
         try:
-            return self._evaluate(obj, now)
+            return self._evaluate(obj, now, related)
+        except UnseenError as error:
+            return self.unknown(str(error), provisional=True)
         except RuleError as error:
             runs.errors += 1
             runs.last_error = str(error)
@@ -96,10 +104,18 @@ class Rule(ABC):
             runs.count += 1
             runs.seconds += time.perf_counter() - started
 
-    def unknown(self, what: str) -> Outcome:
+    def unknown(self, what: str, *, provisional: bool = False) -> Outcome:
         """Returns an Unknown verdict that says what is wrong with the rule itself."""
         text = f"rule {self.name} {what}"
-        return Outcome(Verdict(Status.UNKNOWN, text, self.name, failed=True, profile=self.profile))
+        verdict = Verdict(
+            Status.UNKNOWN,
+            text,
+            self.name,
+            failed=True,
+            profile=self.profile,
+            provisional=provisional,
+        )
+        return Outcome(verdict)
 
     def _count_limit(self, error: LimitError, now: float) -> None:
         hits = self.runs.limit_hits

@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from msgspec import Struct
 
+from fleettui.engine.related import Related
 from fleettui.engine.rule import ARGOCD_CM, BUILTIN, FILE, Outcome, Rule
 from fleettui.engine.scripts import ScriptRule
 from fleettui.engine.validations import Validation
@@ -34,8 +35,16 @@ class Checks(Struct, frozen=True):
     def named_versions(self) -> set[str]:
         return {rule.scope.kind.version for rule in self.validations} - {""}
 
+    @property
+    def related_kinds(self) -> frozenset[GroupKind]:
+        return frozenset(kind for rule in self.rules for kind in rule.related_kinds)
+
     def judge(
-        self, obj: Object, now: float, other_versions: Mapping[str, Object] = _NO_VERSIONS
+        self,
+        obj: Object,
+        now: float,
+        other_versions: Mapping[str, Object] = _NO_VERSIONS,
+        related: Related | None = None,
     ) -> Judgement:
         """Runs the rules on an object and returns all their verdicts.
 
@@ -46,10 +55,10 @@ class Checks(Struct, frozen=True):
             return Judgement(())
         if value_at(metadata, "deletionTimestamp"):
             return Judgement((_pending_deletion(obj),))
-        outcomes = [self.base.run(obj, now)] if self.base else []
+        outcomes = [self.base.run(obj, now, related)] if self.base else []
         for rule in self.validations:
             if rule.scope.selects(obj):
-                outcomes.append(_run_validation(rule, obj, other_versions, now))
+                outcomes.append(_run_validation(rule, obj, other_versions, now, related))
         if len(outcomes) == 1 and (only := outcomes[0].verdict):
             return Judgement((only,), outcomes[0].recheck_at)
         return Judgement(
@@ -59,13 +68,13 @@ class Checks(Struct, frozen=True):
 
 
 def _run_validation(
-    rule: Validation, obj: Object, others: Mapping[str, Object], now: float
+    rule: Validation, obj: Object, others: Mapping[str, Object], now: float, related: Related | None
 ) -> Outcome:
     wanted, found = rule.scope.kind.version, GroupVersionKind.of(obj).version
     if wanted in ("", found):
-        return rule.run(obj, now)
+        return rule.run(obj, now, related)
     if wanted in others:
-        return rule.run(others[wanted], now)
+        return rule.run(others[wanted], now, related)
     return rule.unknown(f"needs version {wanted}, but the object is only available as {found}")
 
 

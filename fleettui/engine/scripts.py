@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from fnmatch import translate
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 from fleettui.engine.limits import RuleError
 from fleettui.engine.lua.inputs import cache_key
 from fleettui.engine.lua.sandbox import Sandbox, Script, ScriptResult
+from fleettui.engine.related import Related
 from fleettui.engine.rule import BUILTIN, STATUSES, Outcome, Rule, as_reason, since_of
 from fleettui.model.objects import GroupKind, Object
 from fleettui.model.verdict import Status, Verdict
@@ -88,9 +89,14 @@ class ScriptRule(Rule):
     def definition(self) -> Hashable:
         return self.pattern, self._script.sources
 
-    def _evaluate(self, obj: Object, now: float) -> Outcome:
+    @property
+    def related_kinds(self) -> Collection[GroupKind]:
+        # Built-in rules compile on first use, and leave joining objects to the checks.
+        return () if self.origin == BUILTIN else self._script.related.values()
+
+    def _evaluate(self, obj: Object, now: float, related: Related | None) -> Outcome:
         return self._cached_result(obj) or self._outcome(
-            self._sandbox.run(self._script, obj, now), now
+            self._sandbox.run(self._script, obj, now, related), now
         )
 
     def _cached_result(self, obj: Object) -> Outcome | None:

@@ -4,13 +4,14 @@ A script's `evaluate()` returns `healthy` and `message`. Of the CEL expressions,
 """
 
 import time
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field, structs
 
 from fleettui.engine.limits import MAX_SECONDS, LimitError, RuleError
 from fleettui.engine.lua.sandbox import Sandbox, Script, ScriptResult
+from fleettui.engine.related import Related
 from fleettui.engine.rule import STATUSES, Outcome, Rule, as_reason, since_of
 from fleettui.model.objects import GroupKind, GroupVersionKind, Object, labels_of, text_at
 from fleettui.model.selectors import Selector
@@ -86,8 +87,12 @@ class Validation(Rule):
     def definition(self) -> Hashable:
         return self.scope, self._interval, self.text, self.script and self.script.sources
 
-    def run(self, obj: Object, now: float) -> Outcome:
-        outcome = super().run(obj, now)
+    @property
+    def related_kinds(self) -> Collection[GroupKind]:
+        return self.script.related.values() if self.script else ()
+
+    def run(self, obj: Object, now: float, related: Related | None = None) -> Outcome:
+        outcome = super().run(obj, now, related)
         verdict, due = outcome.verdict, now + self._interval
         if verdict and self.profile:
             verdict = structs.replace(verdict, profile=self.profile)
@@ -96,10 +101,10 @@ class Validation(Rule):
             return Outcome(verdict)
         return Outcome(verdict, min(due, outcome.recheck_at or due))
 
-    def _evaluate(self, obj: Object, now: float) -> Outcome:
+    def _evaluate(self, obj: Object, now: float, related: Related | None) -> Outcome:
         verdict, recheck_at = Verdict(Status.HEALTHY, "", self.name), None
         if self.script:
-            returned = self._sandbox.run(self.script, obj, now)
+            returned = self._sandbox.run(self.script, obj, now, related)
             verdict, recheck_at = self._script_verdict(returned), returned.recheck_at
         undecided = RANK[verdict.status] > RANK[Status.DEGRADED]
         if self.checks and undecided and (failure := self._cel_failure(obj)):

@@ -1,5 +1,7 @@
 """Runs one cluster's objects through the rules and into the store, and again when they are due."""
 
+import time
+from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from fleettui.model.secrets import redact_judgement
 from fleettui.model.times import Clock
 from fleettui.model.verdict import Judgement
 from fleettui.monitor.pacer import Pacer
+from fleettui.monitor.related import RelatedObjects
 from fleettui.sources.settings import Scope
 from fleettui.store.codec import Codec
 from fleettui.store.records import Record
@@ -20,6 +23,7 @@ from fleettui.store.writer import ClusterWriter
 
 NO_JUDGEMENT = Judgement(())
 _RULES_CHANGED = 0.0  # as a due time
+_RELATED_SECONDS = 0.1  # for one cluster at a time, so that each gets its turn
 
 
 class EvaluationContext(Struct, frozen=True, kw_only=True):
@@ -39,6 +43,7 @@ class _KindRules(NamedTuple):
     checks: Checks
     switched_off: tuple[bool, ...]
     in_scope: bool
+    related_kinds: frozenset[GroupKind]
 
 
 class Evaluator:
@@ -49,6 +54,7 @@ class Evaluator:
         self.rule_changes_applied = 0
         # Compressed bodies in the further API versions that rules ask for, by kind and version.
         self.other_versions: dict[GroupKind, dict[str, dict[Name, bytes]]] = {}
+        self.related = RelatedObjects(writer.cluster)
         self._writer = writer
         self._cluster = writer.cluster
         self._context = context
@@ -65,14 +71,19 @@ class Evaluator:
             kind, name, obj, text, judgement, now, in_scope=in_scope, tracking_id=tracking_id
         )
         self._schedule(record, due)
+        self.related.note_reads(record)
+        self.related.put_stored(record, present=True)
 
     def delete(self, record: Record) -> None:
+        self.related.note_reads(record)
+        self.related.put_stored(record, present=False)
         self._due.pop(record, None)
         self._writer.remove(record, self._context.clock())
 
     def drop_kind(self, kind: GroupKind) -> None:
         self._due = {r: due for r, due in self._due.items() if r.group_kind != kind}
         self._kind_rules.pop(kind, None)
+        self.related.drop_kind(kind)
         self._writer.drop_kind(kind, self._context.clock())
 
     def evaluate_again(self, record: Record) -> None:
@@ -80,6 +91,30 @@ class Evaluator:
             now, name = self._context.clock(), (record.namespace, record.name)
             judgement, _ = self._judge(record.group_kind, name, record.open(), now)
             self._schedule(record, self._writer.set_judgement(record, judgement, now))
+        self.related.note_reads(record)
+
+    def follow_coverage(self) -> Iterator[None]:
+        """Evaluates the objects whose lookups can now see more or less, one a step."""
+        # A lost cluster's objects are all stale, and keep what was last known of them.
+        if not self._cluster.connection.lost:
+            for record in self.related.follow_coverage():
+                self.evaluate_again(record)
+                yield
+
+    async def follow_related(self) -> float:
+        """Evaluates objects whose related objects have changed. Returns the seconds it took."""
+        outdated, spent = self.related.outdated, 0.0
+
+        def longest_waiting() -> Iterator[Record]:
+            nonlocal spent
+            while outdated and spent < _RELATED_SECONDS and not self._cluster.connection.lost:
+                started = time.perf_counter()
+                yield next(iter(outdated))
+                spent += time.perf_counter() - started
+
+        if outdated:
+            await self._context.pacer.each(longest_waiting(), self.evaluate_again)
+        return spent
 
     def follow_rules(self, switched_off: object) -> None:
         """Makes objects due again wherever the rules that apply to them have changed."""
@@ -123,6 +158,7 @@ class Evaluator:
                 checks,
                 switched_off=tuple(bool(rule.runs.switched_off) for rule in checks.rules),
                 in_scope=self._context.scope.takes_kind(self._writer.kind_store(kind).aliases),
+                related_kinds=checks.related_kinds,
             )
         return found
 
@@ -139,5 +175,6 @@ class Evaluator:
             for version, bodies in self.other_versions.get(kind, {}).items()
             if name in bodies
         }
-        judgement = rules.checks.judge(obj, now + self._cluster.clock_skew, others)
+        self.related.prepare(rules.related_kinds)
+        judgement = rules.checks.judge(obj, now + self._cluster.clock_skew, others, self.related)
         return redact_judgement(judgement, obj), True

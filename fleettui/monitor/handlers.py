@@ -6,10 +6,11 @@ from collections.abc import Iterable
 import msgspec
 
 from fleettui.model import events, kinds, leases
-from fleettui.model.objects import Name, Object, name_of, text_at
+from fleettui.model.objects import Name, Object, labels_of, name_of, text_at
 from fleettui.model.secrets import without_secrets
 from fleettui.monitor.evaluator import EvaluationContext, Evaluator
-from fleettui.sources.base import ARGOCD_CM, LEASES, NORMAL_EVENTS, WARNINGS, WatchSpec
+from fleettui.monitor.related import Packed
+from fleettui.sources.base import ARGOCD_CM, LEASES, NORMAL_EVENTS, RELATED, WARNINGS, WatchSpec
 from fleettui.sources.decoding import decode_object
 from fleettui.store.coverage import WatchKey
 from fleettui.store.warnings import Event
@@ -126,6 +127,23 @@ class VersionHandler(EventHandler):
         self._known().pop(name, None)
 
 
+class RelatedHandler(EventHandler):
+    """Keeps objects that are only there for rules to look up."""
+
+    def _known(self) -> Iterable[Name]:
+        return self._evaluator.related.own_names(self._key.kind.group_kind)
+
+    def _upsert(self, name: Name, obj: Object, text: bytes) -> None:
+        if self._spec.target.metadata_only:
+            obj, text = _metadata_only(obj)
+        codec = self._context.codec
+        entry = Packed(labels_of(obj), codec.pack(text), codec)
+        self._evaluator.related.put_own(self._key.kind.group_kind, name, entry)
+
+    def _delete(self, name: Name) -> None:
+        self._evaluator.related.put_own(self._key.kind.group_kind, name, None)
+
+
 class WarningHandler(EventHandler):
     """Keeps the Events that are evidence, even once they expire, until newer ones push them out."""
 
@@ -176,4 +194,6 @@ def handler_type(key: WatchKey, spec: WatchSpec) -> type[EventHandler]:
         return LeaseHandler
     if key.purpose == ARGOCD_CM:
         return ArgoConfigHandler
+    if key.purpose == RELATED:
+        return RelatedHandler
     return VersionHandler if spec.other_version else ObjectHandler

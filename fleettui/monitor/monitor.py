@@ -30,6 +30,7 @@ from fleettui.store.writer import FleetWriter
 _TICK_SECONDS = 0.25  # for what falls due with no change to prompt it
 _LEAST_PAUSE_SECONDS = 0.03  # so that a burst of changes costs one round
 _SHARE_FOR_UPKEEP = 0.2  # of the time, for the steps that cannot be done in slices
+_SHARE_FOR_RELATED = 0.25  # of the time, for rules that run again as related objects change
 _FILE_CHECK_SECONDS = 1.0
 
 
@@ -134,6 +135,7 @@ class Monitor:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._keep_analysing(), name="analysis")
             tasks.create_task(self._keep_rechecking(), name="rechecks")
+            tasks.create_task(self._keep_following_related(), name="related objects")
             tasks.create_task(self._keep_reading_rules(), name="rule files")
             tasks.create_task(self.source.run(), name="source")
             # Never for an exporter, so that no log text can reach a published report.
@@ -200,6 +202,8 @@ class Monitor:
         self._upkeep_seconds = time.perf_counter() - started
         revision, alarms = self._revision(), writer.alarms
         listed = [each for each in writer.clusters.values() if each.cluster.coverage.completed]
+        for sink in list(self._sink.clusters.values()):
+            yield from sink.evaluator.follow_coverage()
         yield from map(self._apply, self.analyzer.run(writer.take_changes(), self.clock()))
         # A result can outdate an earlier one, as a placeholder for a Missing object does.
         if writer.has_changes or self.analyzer.has_work:
@@ -225,6 +229,12 @@ class Monitor:
             for each in list(self._sink.clusters.values()):
                 await each.evaluator.recheck()
             await asyncio.sleep(_TICK_SECONDS)
+
+    async def _keep_following_related(self) -> None:
+        while True:
+            sinks = list(self._sink.clusters.values())
+            spent = sum([await each.evaluator.follow_related() for each in sinks])
+            await asyncio.sleep(max(_TICK_SECONDS, spent / _SHARE_FOR_RELATED - spent))
 
     async def _keep_reading_rules(self) -> None:
         while self.library.paths and not self.settings.once:

@@ -58,6 +58,7 @@ class StoreClusterSink:
         stored = {key: spec for key, spec in watches.items() if not key.purpose}
         for kind in self._cluster.kind_stores.keys() - {key.kind.group_kind for key in stored}:
             self.evaluator.drop_kind(kind)
+        self.evaluator.related.set_watches(watches)
         known = self.evaluator.other_versions
         kept: dict[GroupKind, dict[str, dict[Name, bytes]]] = {}
         for key, spec in stored.items():

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from fleettui.kube.client import Client
 
 # The purposes of watches that bring something other than objects for the store.
-WARNINGS, ARGOCD_CM, LEASES = "warnings", "argocd-cm", "leases"
+WARNINGS, ARGOCD_CM, LEASES, RELATED = "warnings", "argocd-cm", "leases", "related"
 NORMAL_EVENTS = {kinds.POD: "events of pods", kinds.CLAIM: "events of claims"}
 
 
@@ -32,6 +32,13 @@ class WatchSpec(NamedTuple):
     target: Target
     required: bool = True  # if not, it only adds evidence, and its failure is no gap
     other_version: bool = False  # of objects that another watch brings, for a rule that names it
+
+    @property
+    def serves_lookups(self) -> bool:
+        """Whether it brings every object in its namespace, with all that a rule may look up."""
+        target = self.target
+        enough = not target.metadata_only or target.served.kind.group_kind == kinds.SECRET
+        return enough and not (target.labels or self.other_version)
 
 
 class SavedObject(NamedTuple):

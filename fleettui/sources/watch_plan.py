@@ -11,7 +11,7 @@ from fleettui.kube.resources import APIResource, Discovery, Target
 from fleettui.model import kinds, leases
 from fleettui.model.messages.normal_events import ROUTINE
 from fleettui.model.objects import GroupKind
-from fleettui.sources.base import ARGOCD_CM, LEASES, NORMAL_EVENTS, WARNINGS, WatchSpec
+from fleettui.sources.base import ARGOCD_CM, LEASES, NORMAL_EVENTS, RELATED, WARNINGS, WatchSpec
 from fleettui.sources.settings import Scope
 from fleettui.store.cluster import Cluster
 from fleettui.store.coverage import Gap, WatchKey
@@ -84,6 +84,7 @@ class Planner(Struct, frozen=True, kw_only=True):
             if "list" in resource.verbs:
                 self._plan_kind(plan, resource, resource.has_status or kind in with_status)
         self._plan_evidence(plan)
+        self._plan_related(plan)
         if self.argocd_namespace and (maps := self.access.discovery.find(kinds.CONFIG_MAP)):
             target = Target(maps, self.argocd_namespace, fields=f"metadata.name={ARGOCD_CM}")
             plan.watches[WatchKey(maps.kind, self.argocd_namespace, ARGOCD_CM)] = WatchSpec(target)
@@ -176,6 +177,28 @@ class Planner(Struct, frozen=True, kw_only=True):
             for namespace in self._namespaces(events, purpose):
                 spec = WatchSpec(Target(events, namespace, fields=fields), required=False)
                 plan.watches[WatchKey(events.kind, namespace, purpose)] = spec
+
+    def _plan_related(self, plan: WatchPlan) -> None:
+        """Adds the kinds that rules look up, unless they are watched in full already."""
+        cluster, wanted = self.cluster, set[GroupKind]()
+        for key, spec in plan.watches.items():
+            if not key.purpose and self.scope.takes_kind(spec.target.served.names):
+                wanted |= self.rules.checks_for(
+                    key.kind.group_kind, cluster.info.labels, cluster.provenance.applications
+                ).related_kinds
+        for resource in filter(None, map(self.access.discovery.find, sorted(wanted))):
+            watched = plan.watches.get(WatchKey(resource.kind))
+            if "list" not in resource.verbs or (watched and watched.serves_lookups):
+                continue
+            # A lookup can reach beyond the scope, so the whole cluster is tried first.
+            namespaces = self.access.namespaces(resource, RELATED)
+            if len(namespaces) > 1 and self.scope.namespaces:
+                namespaces = ("", *self.scope.namespaces)
+            for namespace in namespaces:
+                secret = resource.kind.group_kind == kinds.SECRET
+                target = Target(resource, namespace, metadata_only=secret, urgent=True)
+                key = WatchKey(resource.kind, namespace, RELATED)
+                plan.watches[key] = WatchSpec(target, required=False)
 
     def _may_miss_statuses(self) -> bool:
         """Whether the CRDs are needed: discovery shows a status only if it is a subresource."""

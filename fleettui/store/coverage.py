@@ -1,7 +1,7 @@
 """How much of a cluster can be seen right now, as its source reports it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -72,6 +72,11 @@ class Coverage(Struct, frozen=True, kw_only=True):
     def progress(self) -> tuple[int, int]:
         """How many lists have ended, of how many."""
         return sum(not watch.awaited for watch in self.watches.values()), len(self.watches)
+
+    @property
+    def stored_watches(self) -> Iterator[tuple[GroupKind, WatchState]]:
+        """The watches that fill the store, each with its kind."""
+        return ((k.kind.group_kind, watch) for k, watch in self.watches.items() if not k.purpose)
 
     @property
     def undiscovered_groups(self) -> set[str]:

@@ -22,6 +22,8 @@ def returning(result, feature="Resources", **fields):
         (returning('{healthy = true, status = "all fine"}'), 0, "passed"),
         (returning('{message = "no"}', kind="deployment"), 1, "Degraded: no"),
         (returning("{healthy = true}", kind="statefulset"), 1, "no StatefulSet matches"),
+        (returning('require("related/Secret").list()'), 1, "cannot look up related objects"),
+        (returning('{healthy = require("sprig").semverCompare(">1", "2.0.0")}'), 0, "passed"),
         (returning("{healthy = false}", "Helm"), 0, "Sveltos never runs it"),
     ],
 )

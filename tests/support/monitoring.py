@@ -92,6 +92,7 @@ class ScriptedSource(Source):
     async def recheck(self):
         for name in self._fleet.clusters:
             await self._sink.cluster(name).evaluator.recheck()
+            await self._sink.cluster(name).evaluator.follow_related()
 
 
 def catch_up(monitor):

@@ -29,13 +29,13 @@ def _skipped(check: HealthCheck, why: str) -> CheckState:
 def _served_kind(view: ClusterView, check: HealthCheck) -> GroupKind:
     """The check's kind, as the cluster spells it."""
     written = check.kind
-    watched = (key.kind.group_kind for key in view.coverage.watches)
+    watched = (kind for kind, _ in view.coverage.stored_watches)
     return next(filter(written.names, watched), written.group_kind)
 
 
 def _unseen(view: ClusterView, check: HealthCheck) -> CheckState | None:
     kind, coverage = _served_kind(view, check), view.coverage
-    watches = [watch for key, watch in coverage.watches.items() if key.kind.group_kind == kind]
+    watches = [watch for each, watch in coverage.stored_watches if each == kind]
     undiscovered = kind.group in coverage.undiscovered_groups
     unlisted = any(each.problem or each.awaited for each in watches) if watches else undiscovered
     if unlisted or not coverage.state.up:

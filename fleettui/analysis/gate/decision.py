@@ -204,7 +204,9 @@ def _weigh(
                 f"{where}: {r.rule}: {r.message}" for r in failing if r.rule in advisory
             ]
             blocking = [r for r in failing if r.rule not in advisory]
-            verdict = _blocking_verdict(record, blocking)
+            unseen = [r for r in blocking if r.failed and r.provisional]
+            decision.blind += [f"{record.cluster}: {r.message}" for r in unseen]
+            verdict = _blocking_verdict(record, [r for r in blocking if r not in unseen])
             if verdict and not _is_scheduled_run(record, [verdict, *blocking]):
                 held[record] = verdict
     for record in sorted(held, key=lambda record: (RANK[held[record].status], record.key)):

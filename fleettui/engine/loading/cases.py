@@ -18,7 +18,7 @@ from fleettui.model.times import format_instant, parse_instant
 
 Warn = Callable[[str], None]
 
-_CASE_FIELDS = ("inputPath", "healthStatus", "now", "rule", "clusterLabels")
+_CASE_FIELDS = ("inputPath", "healthStatus", "now", "rule", "clusterLabels", "relatedPaths")
 _STATUS_FIELDS = ("status", "message", "reason", "since", "degradedAfter", "openEnded")
 
 
@@ -33,6 +33,7 @@ class Case:
     now: float | None
     rule: str
     cluster_labels: dict[str, str] | None
+    related: list[Path]  # the files with all the other objects that a lookup can find
 
 
 def find_test_files(path: Path) -> list[Path]:
@@ -65,6 +66,7 @@ def read_cases(file: Path, warn: Warn) -> Iterator[Case]:
                     now=_instant(case["now"] if case["now"].present else root["now"]),
                     rule=case["rule"].text(),
                     cluster_labels=labels if case["clusterLabels"].present else None,
+                    related=[file.parent / path for path in case["relatedPaths"].texts()],
                 )
 
 

@@ -96,6 +96,9 @@ def _compile_validation(
     script = None
     if spec["script"].text().strip():
         script = compile_field(sandbox, spec["script"], calls_evaluate=True)
+        if profile and script.related:
+            # Its deployer could not run it, and its author may have rights in just one namespace.
+            raise spec["script"].error("a profile's check cannot look up related objects")
     items = spec["evaluateCEL"].items()
     if len(items) > MAX_CEL_EXPRESSIONS:
         raise spec["evaluateCEL"].error(f"has more than {MAX_CEL_EXPRESSIONS} expressions")

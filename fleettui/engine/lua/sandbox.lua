@@ -62,7 +62,9 @@ function shared.globals.require(name)
     shared.limit("requires a module, so its result cannot be cached")
   end
   local chunk = run.modules[name]
-  if chunk and run.loaded[name] == nil then
+  if chunk == true then -- a kind that the script declares
+    run.loaded[name] = run.loaded[name] or shared.related_module(name)
+  elseif chunk and run.loaded[name] == nil then
     run.loaded[name] = false -- until it has finished
     setupvalue(chunk, 1, run.env)
     run.loaded[name] = chunk() or true
@@ -120,7 +122,9 @@ local function finish(chunk, modules, thread, ok, ...)
   string_meta.__index, shared.run = string, IDLE
   setupvalue(chunk, 1, nil)
   for _, module in next, modules or IDLE do
-    setupvalue(module, 1, nil)
+    if module ~= true then
+      setupvalue(module, 1, nil)
+    end
   end
   local limit = shared.release(ok, ...)
   if limit then

@@ -1,7 +1,7 @@
 """The Python side of the sandbox that `sandbox.lua` builds, which compiles and runs scripts."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +19,15 @@ from fleettui.engine.lua.inputs import (
     select_fields,
     without_unknown_escapes,
 )
-from fleettui.model.objects import Object
+from fleettui.engine.related import (
+    MAX_KINDS,
+    MODULE_PREFIX,
+    Lookups,
+    Related,
+    SavedObjects,
+    declared_kind,
+)
+from fleettui.model.objects import GroupKind, Object
 
 MAX_INSTRUCTIONS = 5_000_000
 MAX_MEMORY_BYTES = 16 * 2**20  # beyond what the object itself takes
@@ -30,7 +38,7 @@ GO_MODULES = ("runes", "sprig")  # a file of the same name in the rule tree come
 
 # The Lua files beside this one. Each may use those before it.
 _PARTS = """limits errors bridge base tables format patterns matcher text time helpers json strings
-    sprig"""
+    sprig related"""
 _SPARE_BYTES = 2**17  # of garbage before a full collection: little enough to stay in the cache
 _POSITION = re.compile(r"script:(\d+): (.*)", re.DOTALL)
 
@@ -62,6 +70,7 @@ class Script(Struct, frozen=True):
     fields: Fields
     calls_evaluate: bool
     cache_key_fields: Fields  # None where caching its results is not worth trying
+    related: Mapping[str, GroupKind]  # the kinds that it may look up, by their modules' names
 
 
 def _deny_attribute_access(_object: object, _name: object, _setting: bool) -> str:
@@ -91,6 +100,7 @@ class Sandbox:
         )
         self._lua.set_overflow_handler(float)
         self._interruption: BaseException | None = None
+        self._lookups: Lookups | None = None  # of the current run
         self._collect_above = _SPARE_BYTES
         limits = self._lua.table(
             instructions=MAX_INSTRUCTIONS,
@@ -115,14 +125,23 @@ class Sandbox:
         max_memory = lua.get_max_memory()
         lua.set_max_memory(0)
         try:
-            return lua.table_from(host.convert(name, portable.encode("latin-1")), recursive=True)
+            data = portable.encode("latin-1")
+            reply = self._look_up(data) if name == "related" else host.convert(name, data)
+            return lua.table_from(reply, recursive=True)
         except OverflowError:
             return lua.table(problem="a number is out of range")
-        except BaseException as error:  # Ctrl-C too; `run` raises it again
+        except BaseException as error:  # a failed lookup or Ctrl-C; `run` raises it again
             self._interruption = error
             return lua.table(limit="was interrupted")
         finally:
             lua.set_max_memory(max_memory)
+
+    def _look_up(self, request: bytes) -> Any:
+        assert self._lookups
+        try:
+            return select_fields({"value": self._lookups.answer(request)}, None)
+        except ValueError as error:
+            return {"problem": str(error)}
 
     def compile(
         self, source: str, find_module: FindModule, *, calls_evaluate: bool = False
@@ -133,6 +152,7 @@ class Sandbox:
         """
         chunk = self._compile_chunk(source, "script")
         texts: dict[str, str] = {}
+        related: dict[str, GroupKind] = {}
         modules = self._lua.table()
         for wanted, offset in required_modules(source):
             pending = [wanted]
@@ -143,6 +163,11 @@ class Sandbox:
                 if name in GO_MODULES and find_module(name) is None:
                     continue
                 try:
+                    if name.startswith(MODULE_PREFIX):
+                        related[name], modules[name] = declared_kind(name), True
+                        if len(related) > MAX_KINDS:
+                            raise CompileError(f"looks up more than {MAX_KINDS} kinds")
+                        continue
                     texts[name] = self._module_text(name, find_module)
                     modules[name] = self._compile_chunk(texts[name], name)
                 except CompileError as error:
@@ -156,6 +181,7 @@ class Sandbox:
             fields=fields_read(sources),
             calls_evaluate=calls_evaluate,
             cache_key_fields=cache_key_fields(source),
+            related=related,
         )
 
     @staticmethod
@@ -182,8 +208,12 @@ class Sandbox:
             raise CompileError(position[2], int(position[1]))
         raise CompileError(_decode_text(problem))
 
-    def run(self, script: Script, obj: Object, now: float) -> ScriptResult:
+    def run(
+        self, script: Script, obj: Object, now: float, related: Related | None = None
+    ) -> ScriptResult:
         lua = self._lua
+        if script.related:
+            self._lookups = Lookups(related or SavedObjects(), script.related, obj)
         try:
             table = lua.table_from(select_fields(obj, script.fields), recursive=True)
         except (lua52.LuaError, RecursionError, UnicodeError, OverflowError) as error:
@@ -195,6 +225,7 @@ class Sandbox:
             values = "limit", f"ran past the limit of {MAX_MEMORY_BYTES // 2**20} MiB of memory"
         finally:
             lua.set_max_memory(0)
+            self._lookups = None
         # Garbage left by one run would count as room for the next.
         if lua.get_memory_used() > self._collect_above:
             lua.gccollect()

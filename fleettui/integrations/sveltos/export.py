@@ -35,6 +35,7 @@ class PortableRule:
     clusters: Selector
     script: str
     expressions: Sequence[tuple[str, str]]  # name and CEL
+    looks_up: bool = False  # related objects
 
 
 @dataclass(slots=True)
@@ -79,6 +80,9 @@ def _merge(entries: list[Object], entry: Object, warnings: list[str]) -> None:
 def _entries(
     rule: PortableRule, targets: list[tuple[Application, Cluster]], warnings: list[str]
 ) -> Iterator[Object]:
+    if rule.looks_up:
+        warnings.append(f"{rule.name}: left out, as Sveltos cannot look up related objects")
+        return
     features: dict[str, str] = {}  # with the API version
     cautions = []
     for application, cluster in targets:

@@ -31,6 +31,7 @@ def resources_for(rules: RuleSet, integrations: Integrations) -> set[Resource]:
     """What is read, with no cluster to ask. A role cannot name a pattern of groups, so has none."""
     judged = set(_named_kinds(rules))
     wanted = {*judged, *_EVIDENCE, *evidence_kinds(judged), kinds.HEALTH_REPORT}
+    wanted |= {kind for rule in rules.rules for kind in rule.related_kinds}
     wanted |= {*integrations.management_kinds, *integrations.node_group_kinds}
     generic = any(isinstance(rule, ScriptRule) and rule.pattern.catches_all for rule in rules.rules)
     found = set()
