@@ -161,7 +161,7 @@ def test_a_check_for_a_version_that_is_not_served_spoils_only_its_own_profile(wo
     ours, theirs = web(), web() | {"metadata": {**web()["metadata"], "name": "other"}}
     world.deploy(ours, theirs)
     rule = [{"name": "any", "rule": "true"}]
-    own = check("own", evaluateCEL=rule) | {"version": "v2"}
+    own = check("own", "Resources", evaluateCEL=rule) | {"version": "v2"}
     world.record(*provisioned(shop(ours, validateHealths=[own])))
     edge = report("--kubeconfig", world.kubeconfig)["edge"]
     statuses = [entry(edge, "Deployment", name)["status"] for name in ("web", "other")]

@@ -185,9 +185,11 @@ async def test_every_way_of_opting_in_gates_as_it_says(shop, hub):
 @pytest.mark.usefixtures("rules")
 def test_the_real_crd_accepts_the_exported_patch(shop, hub, east, created):
     daemons = {"group": "apps", "version": "v1", "kind": "DaemonSet"}
+    joining = "return {healthy = #require('related/Pod').list() > 0}"
     maps = {"resourceSelector": {"kind": "ConfigMap"}, "script": "return {healthy = true}"}
     created(
         sveltos.validation("daemons", "true", resourceSelector=daemons),
+        sveltos.validation("joins", "true", namespace=shop.namespace, script=joining),
         sveltos.validation("maps", "true", namespace=shop.namespace, **maps),
     )
     stranger = east.apply(objects.deployment("stranger", shop.namespace, replicas=0))
@@ -213,6 +215,7 @@ def test_the_real_crd_accepts_the_exported_patch(shop, hub, east, created):
     ]
     assert stored[1]["script"].startswith("function evaluate()")
     assert "daemons: left out" in exported.stderr
+    assert "joins: left out, as Sveltos cannot look up" in exported.stderr
     assert "strict: Sveltos would judge 1 more Deployment object on east" in exported.stderr
 
 
@@ -322,3 +325,27 @@ async def test_a_tenant_gates_its_own_profile_with_rights_in_one_namespace(
     finally:
         hub.set_status(books, {"profileResources": None})
     assert outcome == (0, "gate passed: 1 object in scope\n")
+
+
+async def test_a_pause_and_a_lower_case_kind_in_the_real_crd(shop, hub):
+    profile = shop.rollout.profile()
+    hub.set_status(profile, {"reconciliationSuspended": True})
+    try:
+        code, text = await gate(shop.kubeconfig, "shop")
+    finally:
+        hub.set_status(profile, {"reconciliationSuspended": False})
+    assert (code, "held by: east: ClusterProfile/shop is Paused" in text) == (1, True), text
+
+    script = 'function evaluate() return {healthy = false, status = "Healthy", message = "no"} end'
+    own = sveltos.check("own", kind="deployment", namespace=shop.namespace, script=script)
+    hub.apply(profile | {"spec": profile["spec"] | {"validateHealths": [own]}})
+    try:
+        code, text = await gate(shop.kubeconfig, "shop")
+    finally:
+        hub.apply(profile)
+    assert (code, "Degraded: no" in text) == (1, True), text
+
+
+def test_a_misspelt_namespace_beside_a_healthy_one_does_not_pass(shop):
+    done = fleettui("gate", *shop.options, "-n", "shpo", "--timeout", "0s")
+    assert (done.returncode, "-n shpo" in done.stdout) == (3, True), done.stdout

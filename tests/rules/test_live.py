@@ -160,3 +160,10 @@ def test_a_running_job_is_progressing_and_never_stuck(create, options):
     with Terminal(*options, "--kind", "jobs", "--stuck-after", "30s") as screen:
         screen.sees("Progressing 2", "/unready")
         assert not screen.row("/long")
+
+
+def test_a_kind_that_no_rule_judges_is_named(options):
+    for command, code in (("report", 0), ("gate --timeout 0s", 3)):
+        done = fleettui(*command.split(), *options, "--kind", "sa")
+        assert done.returncode == code
+        assert "--kind sa: no rule judges that kind" in done.stdout + done.stderr
