@@ -137,7 +137,7 @@ def test_problems_are_derived_under_the_released_crds_and_published_after_an_upg
 
         def has_problems():
             now = status(prod)
-            heartbeats.add(now["lastEvaluationTime"])
+            heartbeats.add(now.get("lastEvaluationTime"))  # absent while the CRDs change
             assert len(heartbeats) <= 8, "reports go on being written without their problems"
             return now.get("problems")
 
