@@ -35,6 +35,7 @@ CHECKS = (
     nodes.SILENT_NODE,
     scheduler.UNSEEN_POD,
     past_runs.FAILED_RUN,
+    sidecars.STOPPED_SIDECAR,
     operator_runs.SUPERSEDED_RUN,
     past_runs.REPEATED_RUN,
     pod_startup.LASTING_START_FAILURE,

@@ -60,6 +60,11 @@ class Container(Struct, frozen=True):
         return value_at(self.status, "state", "terminated")
 
     @property
+    def last_run_lost(self) -> bool:
+        """Whether it runs again, and the kubelet has dropped its record of the run before."""
+        return self.running and self.restarts > 0 and not self.last_run
+
+    @property
     def last_run_failed(self) -> bool:
         return count_at(self.last_run, "exitCode") != 0 or self.out_of_memory
 
@@ -157,6 +162,8 @@ def suspect(containers: list[Container]) -> Container | None:
         for each in containers
         if (each.running and each.last_run_failed)
         or (each.restarts and each.last_run and each.ran_briefly and not each.has_completed)
+        or (each.ended is not None and not each.runs_once and not each.init)
+        or each.last_run_lost
     )
     return max(
         restarted,

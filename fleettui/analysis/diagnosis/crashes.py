@@ -13,6 +13,8 @@ from fleettui.model.cause import Cause, Evidence
 from fleettui.model.messages.config import parse_absent_source
 from fleettui.model.messages.runtime import (
     denied_paths,
+    is_read_only,
+    is_runtime_timeout,
     start_error,
     starved_at_start,
     telling_line,
@@ -23,7 +25,7 @@ from fleettui.model.secrets import redact
 from fleettui.model.verdict import Status
 from fleettui.store.records import Record
 
-LOOP_RESTARTS = 3  # for a container that is ready between its crashes
+LOOP_RESTARTS = 2  # for a running container: the kubelet first delays the second
 _START_ERRORS = ("StartError", "ContainerCannotRun")
 # By the conventions of shells, in which a code above 128 is that plus a signal's number.
 _EXIT_CODES = {
@@ -48,7 +50,7 @@ def explain_container(view: ClusterView, pod: Record, obj: Object) -> Cause | No
     if container.waiting_for not in ("", "CrashLoopBackOff"):
         return _cannot_start(pod, container, container.waiting_for, container.waiting_message)
     ending = text_at(container.last_run, "reason")
-    if ending in _START_ERRORS and not container.running:
+    if ending in _START_ERRORS and _has_crashed(view, pod, container):
         return _cannot_start(pod, container, ending, text_at(container.last_run, "message"))
     if _has_crashed(view, pod, container):
         return crash_cause(pod, container)
@@ -93,12 +95,15 @@ def _cannot_start(pod: Record, container: Container, code: str, message: str) ->
     observed = evidence(("condition", with_detail(code, message)))
     if starved_at_start(message):
         return _starved(pod, container, observed)
-    qualifier = container.name
+    qualifier, step = container.name, ""
     reason, text = Reason.CONTAINER_CANNOT_START, f"{container.label} cannot start"
     if absent := parse_absent_source(message):
         what = f"{absent.kind} {absent.name}"
         lack = f"{what} has no key {absent.key}" if absent.key else f"{what} not found"
         reason, text, qualifier = Reason.CONFIG_MISSING, f"{lack}, {text}", what
+    elif is_runtime_timeout(message):
+        text += ": the container runtime does not answer in time"
+        step = "check the load on the pod's node, and read its container runtime's log"
     else:
         text = with_detail(text, start_error(redact(message)) or code)
     return Cause(
@@ -109,12 +114,15 @@ def _cannot_start(pod: Record, container: Container, code: str, message: str) ->
         container=container.name,
         secret=absent.secret if absent else "",
         evidence=observed,
+        next_step=step,
     )
 
 
 def has_settled(view: ClusterView, container: Container) -> bool:
     """Whether it has been running for so long that its last run explains nothing."""
     finished = container.finished_at if container.running else None
+    if container.last_run_lost:
+        finished = container.started_at(last_run=False)
     return finished is not None and view.has_passed(finished - view.clock_skew + STABLE_SECONDS)
 
 
@@ -132,7 +140,7 @@ def _has_crashed(view: ClusterView, pod: Record, container: Container) -> bool:
 def crash_cause(pod: Record, container: Container, *, quote: bool = True) -> Cause:
     """How a container's last run ended, with its termination message if that may be quoted."""
     run, label, limit = container.last_run, container.label, container.memory_limit
-    restarts = (LOOP_RESTARTS if container.ready else 2) if container.running else 1
+    restarts = LOOP_RESTARTS if container.running else 1
     loops = container.crash_loops or (container.restarts >= restarts and container.ran_briefly)
     # Redacted as a whole, as one line of a key no longer looks like a secret.
     said = redact(text_at(run, "message")) if quote else ""
@@ -173,7 +181,8 @@ def _denied_on_volume(container: Container, said: str) -> tuple[str, str] | None
             root, name = text_at(mount, "mountPath").rstrip("/"), text_at(mount, "name")
             if not root or not f"{path}/".startswith(f"{root}/"):
                 continue
-            if mount.get("readOnly") is True:
+            # Volumes such as ConfigMaps are read-only whatever the mount says.
+            if mount.get("readOnly") is True or is_read_only(said, path):
                 text = f"no permission for {path}, as volume {name} is mounted read-only"
                 return text, "mount the volume writable, or have the program write elsewhere"
             text = f"permission denied on volume {name}, at {path}"

@@ -32,7 +32,7 @@ def degrade_hidden_failure(view: ClusterView, pod: Record) -> Verdicts:
     for container in containers_of(obj):
         if container.has_completed:
             continue
-        found = failing_probe(view, obj, container, warnings)
+        found = failing_probe(view, pod, obj, container)
         if found and _will_not_pass(view, found):
             # Our words alone, as a probe's output may quote the spec.
             text = found.mistake.text if found.mistake else "fails"

@@ -19,7 +19,7 @@ from fleettui.model import kinds
 from fleettui.model.cause import Cause
 from fleettui.model.messages.config import AbsentSource
 from fleettui.model.messages.starts import StartFailure, Step, parse_start_failure
-from fleettui.model.objects import Object, mappings_at
+from fleettui.model.objects import Object, mappings_at, text_at, value_at
 from fleettui.model.reasons import Reason
 from fleettui.model.verdict import Status, Verdict
 from fleettui.store.records import Record
@@ -88,9 +88,12 @@ def explain_start_failure(view: ClusterView, pod: Record, obj: Object) -> Cause 
 def _cause(view: ClusterView, pod: Record, obstacles: list[_Obstacle]) -> Cause:
     event, failure = obstacles[0]
     reason, qualifier, step, culprit = failure.reason, "", "", None
-    if failure.step is Step.VOLUMES and isinstance(absent := event.meaning, AbsentSource):
-        reason, qualifier = Reason.CONFIG_MISSING, f"{absent.kind} {absent.name}"
-        text = f"{qualifier} not found, so a volume cannot be mounted"
+    absent = event.meaning if isinstance(event.meaning, AbsentSource) else None
+    if failure.step is Step.VOLUMES and absent:
+        absent = absent._replace(name=absent.name or _source_of(pod, failure.volume, absent))
+        reason, qualifier = Reason.CONFIG_MISSING, f"{absent.kind} {absent.name}".strip()
+        lack = f"has no key {absent.key}" if absent.key else "not found"
+        text = f"{qualifier} {lack}, so a volume cannot be mounted"
     elif reason is Reason.HOST_PATH_INVALID:
         text = f"hostPath {failure.detail} on {_node(pod)}"
     elif reason is Reason.CSI_DRIVER_MISSING:
@@ -112,10 +115,22 @@ def _cause(view: ClusterView, pod: Record, obstacles: list[_Obstacle]) -> Cause:
         (pod.key,),
         qualifier=qualifier,
         evidence=evidence(*(("event", each.event.message) for each in obstacles)),
-        secret=event.meaning.secret if isinstance(event.meaning, AbsentSource) else "",
+        secret=absent.secret if absent else "",
         next_step=step,
         culprit=culprit,
     )
+
+
+def _source_of(pod: Record, volume_name: str, absent: AbsentSource) -> str:
+    """The name of the ConfigMap or Secret from which a volume takes the absent key."""
+    field = "secret" if absent.kind == "secret" else "configMap"
+    for volume in mappings_at(pod.open(), "spec", "volumes"):
+        parts = (volume, *mappings_at(volume, "projected", "sources"))
+        for part in parts if volume.get("name") == volume_name else ():
+            source = value_at(part, field)
+            if any(item.get("key") == absent.key for item in mappings_at(source, "items")):
+                return text_at(source, "secretName") or text_at(source, "name")
+    return ""
 
 
 def _node(pod: Record) -> str:

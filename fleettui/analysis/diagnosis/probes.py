@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from fleettui.analysis.diagnosis.base import Explainer, evidence, with_detail
 from fleettui.analysis.diagnosis.containers import (
+    STABLE_SECONDS,
     Container,
     containers_of,
     suspect,
@@ -19,7 +20,7 @@ from fleettui.analysis.diagnosis.probe_settings import (
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.messages.probes import ProbeFailure
+from fleettui.model.messages.probes import ProbeFailure, killing_probe
 from fleettui.model.objects import Object, text_at
 from fleettui.model.reasons import Reason
 from fleettui.store.records import Record
@@ -57,35 +58,59 @@ def explain_probe(view: ClusterView, pod: Record, obj: Object) -> Cause | None:
     first = suspect(containers)
     if first is None or first.waiting_for not in ("", "CrashLoopBackOff") or pod.finished:
         return None
-    warnings = view.warnings(pod)
     # Of containers that are merely not ready, the one with a failing probe is the culprit.
     merely_unready = [c for c in containers if c.running and not c.ready and not c.restarts]
     for container in merely_unready if first in merely_unready else [first]:
-        if found := failing_probe(view, obj, container, warnings):
+        if found := failing_probe(view, pod, obj, container):
             return found.cause(pod)
     return None if has_settled(view, first) else _kill_without_events(pod, obj, first)
 
 
 def failing_probe(
-    view: ClusterView, obj: Object, container: Container, warnings: list[Event]
+    view: ClusterView, pod: Record, obj: Object, container: Container
 ) -> FailingProbe | None:
     events = [
         (event.meaning, event)
-        for event in warnings
+        for event in view.warnings(pod)
         if isinstance(event.meaning, ProbeFailure) and event.container in ("", container.name)
     ]
-    restarted = container.restarts > 0 and not has_settled(view, container)
+    # The count rises only once the next run begins.
+    has_ended = container.restarts > 0 or container.ended is not None
+    restarted = has_ended and not has_settled(view, container)
     order = _AFTER_A_RESTART if restarted else _IN_THE_FIRST_RUN
     for failure, event in sorted(events, key=lambda each: order.index(each[0].probe)):
         probe = probe_of(obj, container, failure.probe)
         kills = failure.probe != "Readiness" and restarted
-        if _killed(view, event, probe, container) if kills else _holds_back(view, event, container):
+        if kills:
+            explains = _kill_told(view, pod, container, failure.probe) or _killed(
+                view, event, probe, container
+            )
+        else:
+            explains = _holds_back(view, event, container)
+        if explains:
             failing = {each.probe for each, _ in events}
             if container.ready:
                 failing.discard("Readiness")
             mistake = find_mistake(obj, container, probe, failure, failing) if probe else None
             return FailingProbe(container, failure, event, probe, mistake, kills)
     return None
+
+
+def _kill_told(view: ClusterView, pod: Record, container: Container, kind: str) -> bool:
+    """Whether the kubelet says that it ended the last run for this probe."""
+    if container.last_run_lost:
+        began = container.started_at(last_run=False) - STABLE_SECONDS
+    else:
+        began = container.started_at(last_run=True)
+    return (
+        bool(began)
+        and not container.out_of_memory
+        and any(
+            killing_probe(event.message) == kind and event.at + view.clock_skew > began
+            for event in view.events(pod)
+            if event.container == container.name
+        )
+    )
 
 
 def _killed(view: ClusterView, event: Event, probe: Probe | None, container: Container) -> bool:
@@ -98,7 +123,7 @@ def _killed(view: ClusterView, event: Event, probe: Probe | None, container: Con
     if probe is None or container.out_of_memory or text_at(container.last_run, "message"):
         return False
     # A program may answer SIGTERM with any code. Then the count and the timing must both agree.
-    often = event.count >= probe.threshold * min(container.restarts, _KILLS_COUNTED)
+    often = event.count >= probe.threshold * min(container.restarts or 1, _KILLS_COUNTED)
     return often and probe.fits(seconds, with_grace=False)
 
 

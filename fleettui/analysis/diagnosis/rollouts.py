@@ -5,6 +5,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fleettui.analysis.diagnosis.base import Explainer, evidence, with_detail
+from fleettui.analysis.diagnosis.crashes import explain_container
+from fleettui.analysis.diagnosis.hooks import explain_hook
+from fleettui.analysis.diagnosis.images import explain_pull
+from fleettui.analysis.diagnosis.probes import explain_probe
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
@@ -102,10 +106,12 @@ def explain_old_revision(view: ClusterView, pod: Record, obj: Object) -> Cause |
     # One that fails while it awaits its turn in a rollout has a fault of its own.
     if held or (revision == update.current and update.begun):
         return None
+    explainers = explain_pull, explain_hook, explain_probe, explain_container
+    own = next(filter(None, (explain(view, pod, obj) for explain in explainers)), None)
     failure = pod.verdict.message
     return Cause(
         Reason.STUCK_ON_OLD_REVISION,
-        with_detail(f"pod {pod.name} is stuck on an old revision", failure),
+        with_detail(f"pod {pod.name} is stuck on an old revision", own.text if own else failure),
         (pod.key,),
         evidence=evidence(
             ("spec", f"the pod has revision {revision}, and the StatefulSet {update.wanted}"),
@@ -115,4 +121,6 @@ def explain_old_revision(view: ClusterView, pod: Record, obj: Object) -> Cause |
     )
 
 
-OLD_REVISION = Explainer(kinds={kinds.POD}, run=explain_old_revision)
+OLD_REVISION = Explainer(
+    kinds={kinds.POD}, run=explain_old_revision, reads={kinds.EVENT, kinds.NODE}
+)

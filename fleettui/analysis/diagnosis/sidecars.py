@@ -1,11 +1,19 @@
-"""Sidecars that keep a Job from ending.
+"""Sidecars that keep a Job from ending, and those that are stopped once its work is done.
 
 The Pod rule knows common ones by name. Any other shows by not being in the Job's template.
 """
 
 from msgspec.structs import replace
 
-from fleettui.analysis.diagnosis.base import RULE, Check, Explainer, Stage, Verdicts, evidence
+from fleettui.analysis.diagnosis.base import (
+    RULE,
+    Check,
+    Explainer,
+    Stage,
+    Verdicts,
+    evidence,
+    only_builtin_objects,
+)
 from fleettui.analysis.diagnosis.containers import containers_of
 from fleettui.analysis.diagnosis.stated import stated_cause
 from fleettui.analysis.view import ClusterView
@@ -54,7 +62,28 @@ def explain_held_pod(view: ClusterView, pod: Record, obj: Object) -> Cause | Non
     return replace(stated_cause(pod, pod.verdict, obj), evidence=observed)
 
 
+def _may_be_finishing(pod: Record) -> bool:
+    failing = pod.own is not None and pod.own.status is Status.DEGRADED
+    runs_for_ever = pod.owner is not None and pod.owner.kind in kinds.REPLICATED
+    return failing and pod.pod_phase == "Running" and not runs_for_ever
+
+
+def excuse_stopped_sidecar(view: ClusterView, pod: Record) -> Verdicts:
+    """A sidecar may end with any code, and its pod says Running for a while before Succeeded."""
+    containers = containers_of(pod.open())
+    done = all(each.has_completed for each in containers if not each.init)
+    stopped = any(each.init and each.ended is not None and each.at_fault for each in containers)
+    if done and stopped and only_builtin_objects(pod):
+        yield pod, Verdict(Status.PROGRESSING, "its work is done, and its sidecars stop", RULE)
+
+
 HELD_JOB = Explainer(kinds={kinds.POD}, run=explain_held_pod)
 INJECTED_SIDECAR = Check(
     kinds={kinds.POD}, applies=_is_partly_done, run=degrade_held_pod, stage=Stage.POD_VERDICTS
+)
+STOPPED_SIDECAR = Check(
+    kinds={kinds.POD},
+    applies=_may_be_finishing,
+    run=excuse_stopped_sidecar,
+    stage=Stage.POD_VERDICTS,
 )

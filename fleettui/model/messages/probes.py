@@ -9,6 +9,7 @@ _PROBE = re.compile(
     r"(?: and resulted in \w+ state)?:?\s*(.*)",
     re.DOTALL,
 )
+_KILL = re.compile(r"Container \S+ failed (liveness|startup) probe")
 _STATUS = re.compile(r"statuscode: (\d{3})")
 
 
@@ -53,6 +54,12 @@ class ProbeFailure(NamedTuple):
     def http_status(self) -> int | None:
         status = _STATUS.search(self.output)
         return int(status[1]) if status else None
+
+
+def killing_probe(message: str) -> str:
+    """The probe for which a Killing event says that a container is stopped, or nothing."""
+    kill = _KILL.match(message)
+    return kill[1].capitalize() if kill else ""
 
 
 def parse_probe_failure(message: str) -> ProbeFailure | None:
