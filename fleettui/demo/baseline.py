@@ -77,7 +77,7 @@ _DEPLOYMENTS = {
 _PUBLIC = {"storefront", "checkout", "search", "gateway", "login", "tracking", "grafana"}
 _STATEFUL_SETS = ("data/postgres", "data/kafka", "data/redis", "monitoring/prometheus")
 _DAEMON_SETS = ("kube-system/cilium", "monitoring/node-exporter", "monitoring/fluent-bit")
-_DAILY_JOBS = ("data/backup", "analytics/rollup", "shop/sitemap")
+_WEEKLY_JOBS = ("data/backup", "analytics/rollup", "shop/sitemap")
 
 
 def build_baseline(cluster: DemoCluster, layout: ClusterLayout) -> None:
@@ -92,8 +92,8 @@ def build_baseline(cluster: DemoCluster, layout: ClusterLayout) -> None:
     for path in _DAEMON_SETS:
         with cluster.backdated(_random_age(cluster, 10 * DAY, 40 * DAY)):
             _start(DaemonSet(cluster, path, pod_template(path.partition("/")[2], "1.18.2", None)))
-    for path in _DAILY_JOBS:
-        _add_daily_job(cluster, path)
+    for path in _WEEKLY_JOBS:
+        _add_weekly_job(cluster, path)
     if cluster.name == "staging":
         _add_settlement_job(cluster)
 
@@ -173,13 +173,13 @@ def _add_stateful_set(cluster: DemoCluster, path: str, replicas: int) -> None:
         _start(stateful_set)
 
 
-def _add_daily_job(cluster: DemoCluster, path: str) -> None:
-    """Adds a CronJob that last ran a few hours ago, so that no run falls due for most of a day."""
+def _add_weekly_job(cluster: DemoCluster, path: str) -> None:
+    """Adds a CronJob that last ran a few hours ago, so that it misses no run for most of a week."""
     since_last_run = cluster.random.randrange(60, 240) * 60 + cluster.now % 60
     last_run = datetime.fromtimestamp(cluster.now - since_last_run, UTC)
     with cluster.backdated(_random_age(cluster, 100 * DAY, 190 * DAY)):
-        cron_job = CronJob(cluster, path, f"{last_run.minute} {last_run.hour} * * *")
-    for days in (2, 1, 0):
+        cron_job = CronJob(cluster, path, f"{last_run.minute} {last_run.hour} * * {last_run:%w}")
+    for days in (14, 7, 0):
         with cluster.backdated(since_last_run + days * DAY):
             pod = cron_job.start_job()
             cluster.now += cluster.random.randrange(20, 300)
