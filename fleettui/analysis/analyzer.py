@@ -243,7 +243,7 @@ class Analyzer:
         view, old, new = query.call[1], old or (), new or ()
         found = self._risks[view]
         found.replace(query, old, new)
-        for subject in {each.subject for each in (*old, *new)}:
+        for subject in {each.subject for each in set(old) ^ set(new)}:
             self.tracker.changed((view, topic := risks.risks_topic(subject)))
             call = risks.risk_problems, view, found, self._findings[view], subject
             wanted = {call: (Stage.PROBLEMS, self._on_problems)} if subject in found else {}

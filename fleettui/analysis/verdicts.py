@@ -47,7 +47,9 @@ class Proposals:
     def decide(self, record: Record) -> Verdict | None:
         """The record's derived verdict. Its application's own checks count too, if worse."""
         proposals = self._by_record.get(record, {}).values()
-        derived = min(proposals, key=_precedence)[1] if proposals and record.own else None
+        # No rule judges webhook configurations, so only a check can give them a verdict.
+        judged = record.own or record.group_kind in kinds.WEBHOOKS
+        derived = min(proposals, key=_precedence)[1] if proposals and judged else None
         current = derived or record.own
         own_checks = (r for r in record.results if r.profile and r.profile == record.deployed_by)
         verdict = worst([*filter(None, [current]), *own_checks])

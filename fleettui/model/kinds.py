@@ -5,6 +5,7 @@ from fleettui.model.objects import GroupKind
 POD = GroupKind("", "Pod")
 NODE = GroupKind("", "Node")
 SERVICE = GroupKind("", "Service")
+NAMESPACE = GroupKind("", "Namespace")
 CLAIM = GroupKind("", "PersistentVolumeClaim")
 SERVICE_ACCOUNT = GroupKind("", "ServiceAccount")
 EVENT = GroupKind("", "Event")
@@ -19,6 +20,8 @@ CRON_JOB = GroupKind("batch", "CronJob")
 AUTOSCALER = GroupKind("autoscaling", "HorizontalPodAutoscaler")
 DISRUPTION_BUDGET = GroupKind("policy", "PodDisruptionBudget")
 ENDPOINT_SLICE = GroupKind("discovery.k8s.io", "EndpointSlice")
+INGRESS = GroupKind("networking.k8s.io", "Ingress")
+INGRESS_CLASS = GroupKind("networking.k8s.io", "IngressClass")
 VOLUME = GroupKind("", "PersistentVolume")
 STORAGE_CLASS = GroupKind("storage.k8s.io", "StorageClass")
 CSI_NODE = GroupKind("storage.k8s.io", "CSINode")
@@ -36,6 +39,14 @@ BATCH = frozenset({JOB, CRON_JOB})
 REPLICATED = frozenset({DEPLOYMENT, REPLICA_SET, STATEFUL_SET, DAEMON_SET})
 WORKLOADS = REPLICATED | BATCH
 WIRED = frozenset({SERVICE, DEPLOYMENT, STATEFUL_SET, DAEMON_SET})  # what serves, and what calls it
+ROUTES = frozenset({INGRESS}) | {
+    GroupKind("gateway.networking.k8s.io", f"{protocol}Route")
+    for protocol in ("HTTP", "GRPC", "TLS", "TCP", "UDP")
+}
+WEBHOOKS = frozenset(
+    GroupKind("admissionregistration.k8s.io", f"{sort}WebhookConfiguration")
+    for sort in ("Mutating", "Validating")
+)
 
 # kubectl's short names, for files, where there is no cluster to ask.
 SHORT_NAMES = {

@@ -12,7 +12,13 @@ class Usage(NamedTuple):
     resource: str
     used: str
     limit: str
-    left: int  # in thousandths
+    whole: int  # this and the next in thousandths
+    left: int
+
+    @property
+    def percent(self) -> int:
+        """How much is used, rounded down."""
+        return 100 * (self.whole - self.left) // self.whole if self.whole else 100
 
     def __str__(self) -> str:
         return f"{self.resource} {self.used} of {self.limit} used"
@@ -25,5 +31,5 @@ def usages_of(quota: Object) -> dict[str, Usage]:
         used = value_at(quota, "status", "used", resource)
         whole, taken = parse_millis(limit), parse_millis(used)
         if whole is not None and taken is not None:
-            found[resource] = Usage(resource, str(used), str(limit), whole - taken)
+            found[resource] = Usage(resource, str(used), str(limit), whole, whole - taken)
     return found

@@ -57,7 +57,7 @@ class LiveSource(Source):
         self._led_back: set[ClusterIdentity] = set()
         self._resolved_from: object = None
         self._plans: dict[str, tuple[object, WatchPlan]] = {}  # each with what it was made from
-        self._crd_revisions: dict[str, tuple[int, ...]] = {}
+        self._api_revisions: dict[str, tuple[int, ...]] = {}
 
     def start(self, fleet: Fleet, sink: FleetSink) -> None:
         self._fleet, self._sink = fleet, sink
@@ -106,10 +106,10 @@ class LiveSource(Source):
     def update_watches(self) -> None:
         for name, connection in self._manager.open.items() if self._manager else ():
             cluster = self._fleet.clusters[name]
-            if (revision := _crd_revision(cluster)) and not self._settings.once:
-                if self._crd_revisions.get(name, revision) != revision:
+            if (revision := _api_revision(cluster)) and not self._settings.once:
+                if self._api_revisions.get(name, revision) != revision:
                     connection.rediscover()
-                self._crd_revisions[name] = revision
+                self._api_revisions[name] = revision
             connection.replan()
 
     def _management_client(self) -> "Client | None":
@@ -159,7 +159,7 @@ class LiveSource(Source):
         own = {name: each for name, each in targets.items() if shard.owns(name) or name == home}
         for name in self._fleet.clusters.keys() - own.keys():
             self._plans.pop(name, None)
-            self._crd_revisions.pop(name, None)
+            self._api_revisions.pop(name, None)
             if self._manager:
                 self._manager.forget(name)
         others = (targets[name] for name in targets.keys() - own.keys())
@@ -190,7 +190,7 @@ class LiveSource(Source):
         settings, rules, provenance = self._settings, self._library.rules, cluster.provenance
         deployed = provenance.kinds, provenance.applications, bool(provenance.releases)
         troubled = _troubled_kinds(cluster)
-        inputs = access, rules, cluster.info, _crd_revision(cluster), deployed, troubled
+        inputs = access, rules, cluster.info, _api_revision(cluster), deployed, troubled
         known = self._plans.get(cluster.name)
         if known and known[0] == inputs:
             return known[1]
@@ -227,7 +227,7 @@ def _troubled_kinds(cluster: Cluster) -> list[GroupKind]:
     ]
 
 
-def _crd_revision(cluster: Cluster) -> tuple[int, ...] | None:
+def _api_revision(cluster: Cluster) -> tuple[int, ...] | None:
     """A value that changes with the cluster's CRDs, once they are listed."""
     crds = cluster.kind_stores.get(kinds.CRD)
-    return cluster.revisions(kinds.CRD) if crds and crds.listed else None
+    return cluster.revisions(kinds.CRD, kinds.API_SERVICE) if crds and crds.listed else None

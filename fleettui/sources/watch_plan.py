@@ -121,7 +121,8 @@ class Planner(Struct, frozen=True, kw_only=True):
                     reason = f"rule {', '.join(rules)} needs version {version}, which is not served"
                     plan.gaps.append(Gap(kind, reason, rules=frozenset(rules)))
         elif in_scope and kind in provenance.kinds:
-            self._add(plan, resource, metadata_only=not has_status)
+            is_evidence = kind in evidence_kinds() - _GUARDED
+            self._add(plan, resource, metadata_only=not (has_status or is_evidence))
         elif in_scope and kind == kinds.CONFIG_MAP and provenance.releases:
             # A release may hold nothing else.
             self._add(plan, resource, metadata_only=True, required=False)

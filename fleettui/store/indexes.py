@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fleettui.model import kinds
 from fleettui.model.objects import GroupKind
-from fleettui.store.facts import NodeFacts, PodFacts, WorkloadFacts
+from fleettui.store.facts import NodeFacts, PodFacts, ServiceFacts, WorkloadFacts
 from fleettui.store.records import Record
 
 IndexKey = tuple[object, ...]
@@ -45,6 +45,20 @@ def by_pod_label(of: str, namespace: str, *label: str) -> IndexKey:
     return of, namespace, *label
 
 
+def by_selector(namespace: str, selector: Mapping[str, str]) -> IndexKey:
+    """The key for the Services that have exactly this selector."""
+    return "selector", namespace, *sorted(selector.items())
+
+
+def by_called_service(namespace: str, name: str) -> IndexKey:
+    """The key for the workloads whose env holds a Service's address."""
+    return "calls", namespace, name
+
+
+def by_deletion_in(namespace: str) -> IndexKey:
+    return "deleting", namespace
+
+
 def by_application(name: str) -> IndexKey:
     return "application", name
 
@@ -57,6 +71,8 @@ def relation_keys(record: Record) -> list[IndexKey]:
     """The keys whose readers may look at any field of the record."""
     keys = [MISSING] if record.own and not record.body else []
     namespace, facts = record.namespace, record.facts
+    if record.deleting and namespace:
+        keys.append(by_deletion_in(namespace))
     if owner := record.owner:
         keys.append(by_owner(owner.kind, namespace, owner.name))
         if namespace and may_be_cluster_scoped(owner.kind):
@@ -70,6 +86,9 @@ def relation_keys(record: Record) -> list[IndexKey]:
             keys += _label_keys(UNHEALTHY_PODS, namespace, record.labels)
     elif isinstance(facts, WorkloadFacts):
         keys += _label_keys(WORKLOADS, namespace, facts.pod_labels)
+        keys += (by_called_service(a.namespace or namespace, a.service) for a in facts.addresses)
+    elif isinstance(facts, ServiceFacts) and facts.selector:
+        keys.append(by_selector(namespace, facts.selector))
     elif isinstance(facts, NodeFacts) and facts.fault:
         keys.append(FAILED_NODES)
     return keys

@@ -4,7 +4,7 @@ import copy
 
 from fleettui.model.objects import GroupVersionKind
 from tests.nodes import builders
-from tests.support import objects, staging, sveltos
+from tests.support import objects, senders, staging, sveltos
 from tests.support.objects import ago, condition, warning
 from tests.support.staging import aged, owned_by, resource
 
@@ -73,7 +73,8 @@ def runs(rng, app):
     }
     number, outcome = rng.randrange(2), rng.choice(["Complete", "Failed", None])
     status = {
-        "startTime": ago(700),
+        "startTime": ago(rng.choice([700, 700, 43_000])),
+        "active": int(outcome is None),
         "conditions": [condition(outcome, "True", 300)] if outcome else [],
     }
     template = {"template": {"metadata": {"labels": {"app": app}}}}
@@ -90,7 +91,27 @@ def runs(rng, app):
 def service(rng, app):
     pods = staging.workload(app, *[objects.running()] * rng.randrange(3))[2:]
     front, endpoints = staging.service(app, *pods, ready=rng.random() < 0.3)
+    front["spec"]["ports"] = [{"port": 80, "targetPort": rng.choice([80, 8080])}]
+    if rng.random() < 0.3:
+        front["spec"]["type"] = "LoadBalancer"
     return [aged(front, rng.choice([5, 3600])), endpoints]
+
+
+def routes(rng, app):
+    backend, port = rng.choice(APPS), rng.choice([80, 80, 8080, 81])
+    made = [senders.ingress(app, (backend, port)), senders.http_route(app, backend, port)]
+    return [*(aged(each, rng.choice([5, 3600])) for each in made), senders.ingress_class("other")]
+
+
+def extensions(rng, app):
+    hook = senders.webhook(app, port=80, failurePolicy=rng.choice(["Fail", "Fail", "Ignore"]))
+    api = senders.api_service(app, available=rng.random() < 0.4)
+    return [aged(hook, rng.choice([5, 3600])), api, senders.held_namespace("shop")]
+
+
+def quota(rng, app):
+    status = {"hard": {"pods": "10"}, "used": {"pods": rng.choice(["3", "9", "10"])}}
+    return [resource("v1", "ResourceQuota", app, status=status)]
 
 
 def selecting(rng, app):
@@ -106,7 +127,10 @@ def selecting(rng, app):
     active = condition(
         "ScalingActive", rng.choice(["True", "False"]), reason="FailedGetResourceMetric"
     )
-    return [budget, autoscaler | {"status": {"conditions": [active]}}]
+    limited = condition("ScalingLimited", "True", rng.choice([880, 3600]), reason="TooManyReplicas")
+    autoscaler["spec"] |= {"minReplicas": rng.randrange(3), "maxReplicas": 2}
+    status = {"currentReplicas": rng.choice([1, 2]), "conditions": [active, limited]}
+    return [budget, autoscaler | {"status": status}]
 
 
 def claim(rng, app):
@@ -123,6 +147,8 @@ def nodes(rng, _):
     node["metadata"].setdefault("labels", {})["topology.kubernetes.io/zone"] = rng.choice("ab")
     if rng.random() < 0.2:
         node["spec"] = {"taints": [{"key": "ToBeDeletedByClusterAutoscaler"}]}
+    elif rng.random() < 0.4:
+        node["spec"] = {"unschedulable": True}
     for each in node["status"]["conditions"] if rng.random() < 0.5 else ():
         each["message"] = "container runtime network not ready"
     return [node, *([builders.nhc(minHealthy=rng.choice([1, 2]))] if rng.random() < 0.4 else [])]
@@ -183,6 +209,7 @@ def two_replicas():
 
 MAKERS = [deployment] * 5 + [nodes] * 2 + [operated, stateful_set, runs, service, selecting, claim]
 MAKERS += [leases, storage]
+MAKERS += [service, routes, extensions, quota]
 
 
 def some_objects(rng):

@@ -15,6 +15,7 @@ from fleettui.store import changes
 from fleettui.store.changes import Changes
 from tests.diagnosis import random_fleet
 from tests.diagnosis.random_fleet import CLUSTERS, some_objects, some_warning
+from tests.diagnosis.test_services_and_admission import app
 from tests.support import objects, staging
 from tests.support.monitoring import ScriptedSource, catch_up, monitor_over
 
@@ -194,3 +195,16 @@ def test_a_failure_is_never_taken_for_no_problems_while_analysis_is_behind():
     for _ in monitor.round():
         assert monitor.fleet.undiagnosed or monitor.fleet.problems
     assert (len(monitor.fleet.problems), monitor.fleet.undiagnosed) == (1, False)
+
+
+def test_a_changed_service_costs_the_same_among_many_whose_ports_are_in_doubt():
+    costs = []
+    for services in (3, 100):
+        source, monitor = failing_fleet(0)
+        for number in range(services):
+            source.put("prod", *app(f"app{number}", ports=[{"port": 80, "targetPort": 8081}]))
+        catch_up(monitor)
+        source.put("prod", app("app1", ports=[{"port": 80, "targetPort": 8082}])[3])
+        costs.append(catch_up(monitor))
+        assert len(monitor.fleet.problems) == services
+    assert 0 < costs[1] < 1.5 * costs[0]

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from fleettui.analysis.diagnosis.aggregated_apis import api_name
 from fleettui.analysis.diagnosis.control_plane import failing_pod
+from fleettui.analysis.diagnosis.links import dependencies
 from fleettui.analysis.diagnosis.scheduler import DEFAULT_SCHEDULER
 from fleettui.analysis.diagnosis.secret_sources import failing_sources
 from fleettui.analysis.view import ClusterView
@@ -37,8 +39,11 @@ def blocker_of(view: ClusterView, cause: Cause) -> Blocker | None:
     """The object to look at next. Only what the objects or the messages link is followed."""
     if cause.webhook:
         service = view.get(cause.culprit) if cause.culprit else None
-        # A Service's own verdict says nothing about its endpoints.
-        return Blocker(service, f"webhook {cause.webhook}") if service and service.derived else None
+        return _backend(service, f"webhook {cause.webhook}")
+    if cause.reason == Reason.AGGREGATED_API_DOWN and cause.culprit:
+        api = view.get(cause.culprit)
+        service = next(iter(dependencies(view, api)), None) if api else None
+        return _backend(service, f"API {api_name(cause.culprit.name)}")
     if cause.reason == Reason.NETWORK_PLUGIN_FAILED:
         return _network_plugin(view, cause.subject)
     if cause.reason == Reason.SCHEDULER_DOWN and cause.qualifier == DEFAULT_SCHEDULER:
@@ -77,6 +82,11 @@ def _first_node_lost(view: ClusterView, namespace: str, reference: Owner) -> tup
         if node.facts.since and not node.facts.leaving
     )
     return min(lost, default=(0, ""))
+
+
+def _backend(service: Record | None, role: str) -> Blocker | None:
+    # A Service's own verdict says nothing about its endpoints.
+    return Blocker(service, role) if service and (service.derived or not service.body) else None
 
 
 def _node_if_all_have_failed(view: ClusterView) -> str:

@@ -64,6 +64,8 @@ def _follow_down(view: ClusterView, record: Record, above: tuple[Record, ...] = 
 def _may_suffer_from_others(record: Record) -> bool:
     if record.verdict and record.verdict.reason in _OWN_FAULTS:
         return False
+    if record.group_kind == kinds.NAMESPACE:
+        return record.deleting and not record.derived  # it waits for what is deleted in it
     if record.group_kind in _ENDS_OF_CHAINS or record.deleting or not record.body:
         return False
     return fails_base_check(record) and not has_own_fault(record)
@@ -74,7 +76,11 @@ def _says_more(view: ClusterView, cause: Cause) -> bool:
     culprit = view.get(cause.subject)
     if cause.container or not cause.vague or not (culprit and culprit.was(Status.PROGRESSING)):
         return True
-    return culprit.deleting and view.has_passed((culprit.changed_at or 0) + _DELETION_SECONDS)
+    if not culprit.deleting:
+        return False
+    # Not its age, as it may have been Progressing before it was deleted.
+    deleted = culprit.own and culprit.own.since
+    return view.has_passed((deleted or 0) - view.clock_skew + _DELETION_SECONDS)
 
 
 def _suspects(view: ClusterView, record: Record) -> list[Record]:

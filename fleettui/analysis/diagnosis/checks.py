@@ -5,8 +5,10 @@ from functools import cache
 
 from fleettui.analysis.diagnosis import (
     admission,
+    aggregated_apis,
     evictions,
     hidden_failures,
+    namespaces,
     node_removal,
     nodes,
     operator_runs,
@@ -14,6 +16,7 @@ from fleettui.analysis.diagnosis import (
     past_runs,
     pod_startup,
     quotas,
+    routes,
     scale_up,
     scheduler,
     scheduling,
@@ -21,6 +24,7 @@ from fleettui.analysis.diagnosis import (
     sidecars,
     volumes,
     waits,
+    webhooks,
 )
 from fleettui.analysis.diagnosis.base import Check, ClusterRisk, Explainer, Risk
 from fleettui.analysis.diagnosis.control_plane import FROZEN_KINDS
@@ -51,6 +55,10 @@ CHECKS = (
     node_removal.SHRINKING_DAEMON_SET,
     evictions.REPEATED_LOSS,
     scale_up.SLOW_SCALE_UP,
+    routes.DEAD_BACKEND,
+    webhooks.NO_BACKEND,
+    aggregated_apis.IDLE_BACKEND,
+    namespaces.HELD_BY_API,
     waits.REFUSED_WAIT,
     services.IDLE_BUDGET,
     services.NO_ENDPOINTS,
@@ -72,9 +80,16 @@ def evidence_kinds(judged: Collection[GroupKind] | None = None) -> set[GroupKind
     readers: tuple[Check | Explainer | Risk | ClusterRisk, ...]
     readers = (*CHECKS, *EXPLAINERS, *RISKS, *CLUSTER_RISKS)
     frozen = judged is None or not FROZEN_KINDS.isdisjoint(judged)
-    return ({kinds.LEASE} if frozen else set()) | {
-        kind
-        for reader in readers
-        if judged is None or reader.kinds is None or any(k in judged for k in reader.kinds)
-        for kind in reader.reads
-    }
+    # No rule judges these, so they are read wherever the cluster as a whole is looked at.
+    whole = judged is None or kinds.NODE in judged
+    unjudged = {kinds.NAMESPACE, *kinds.WEBHOOKS} if whole else set()
+    return (
+        ({kinds.LEASE} if frozen else set())
+        | unjudged
+        | {
+            kind
+            for reader in readers
+            if judged is None or reader.kinds is None or any(k in judged for k in reader.kinds)
+            for kind in reader.reads
+        }
+    )

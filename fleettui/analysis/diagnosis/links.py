@@ -2,6 +2,7 @@
 
 from fleettui.analysis.diagnosis.secret_sources import STORE_REFERENCES, store_of
 from fleettui.model import kinds
+from fleettui.model.backends import route_backends
 from fleettui.model.errors import InputError
 from fleettui.model.objects import GroupKind, mappings_at, text_at, value_at
 from fleettui.model.reasons import Reason
@@ -78,6 +79,13 @@ def idle_workloads_selected(relations: Relations, record: Record) -> list[Record
     return [w for w in found if w.group_kind in kinds.BATCH or (w.ready and w.ready[0] == 0)]
 
 
+def scaled_to_zero(relations: Relations, service: Record) -> list[Record]:
+    """The workloads behind a Service that have been given no replicas, by name."""
+    found = idle_workloads_selected(relations, service)
+    scalable = (w for w in found if w.group_kind in (kinds.DEPLOYMENT, kinds.STATEFUL_SET))
+    return sorted(filter(is_at_rest, scalable), key=lambda workload: workload.key)
+
+
 def is_at_rest(workload: Record) -> bool:
     """Whether a workload is meant to have no pods just now."""
     if workload.group_kind in kinds.BATCH:
@@ -87,7 +95,9 @@ def is_at_rest(workload: Record) -> bool:
 
 def has_own_fault(record: Record) -> bool:
     """Whether something that selects pods fails in a way that no pod can explain."""
-    if record.group_kind == kinds.SERVICE:
+    if record.group_kind == kinds.API_SERVICE:
+        return True  # its backend is followed as a blocker, so that the problem names the API
+    if record.group_kind == kinds.SERVICE or record.group_kind in kinds.ROUTES:
         return record.derived is None or record.derived.reason not in ("", Reason.NO_ENDPOINTS)
     if record.group_kind not in (kinds.AUTOSCALER, kinds.DISRUPTION_BUDGET):
         return False
@@ -115,6 +125,11 @@ def dependencies(relations: Relations, record: Record) -> list[Record]:
         return [service] if service else []
     if kind in STORE_REFERENCES:
         return relations.children(record) + store_of(relations, record)
+    if kind == kinds.NAMESPACE:
+        return list(relations.indexed(indexes.by_deletion_in(record.name)))
+    if kind in kinds.ROUTES:
+        names = dict.fromkeys(backend[:2] for backend in route_backends(record.open()))
+        return [found for name in names if (found := relations.find(kinds.SERVICE, *name))]
     if kind == kinds.AUTOSCALER:
         return [target] if (target := scale_target(relations, record)) else []
     if kind == kinds.DISRUPTION_BUDGET:

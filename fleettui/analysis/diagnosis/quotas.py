@@ -5,6 +5,7 @@ from fleettui.analysis.diagnosis.base import (
     SETTLING_SECONDS,
     Check,
     Explainer,
+    Risk,
     Stage,
     Verdicts,
     evidence,
@@ -30,6 +31,10 @@ _STORAGE = (
     ("count/persistentvolumeclaims", 0),
     ("requests.storage", 2**30),
 )
+_NEARLY_USED_PERCENT = 90
+# A smaller count of load balancers or devices, say, is granted in order to be used up.
+_LEAST_COUNT = 5
+_NEEDED_BY_ROLLOUTS = ("pods", "cpu", "memory", "storage")
 
 
 def spent_quota(
@@ -110,6 +115,29 @@ def _awaits_claim(pod: Record) -> bool:
     return bool(waiting and pod.own and pod.own.status is Status.PROGRESSING)
 
 
+def nearly_used(view: ClusterView, quota: Record) -> Cause | None:
+    tight = [usage for usage in usages_of(quota.open()).values() if _is_tight(usage)]
+    if not tight:
+        return None
+    tight.sort(key=lambda usage: (-usage.percent, usage.resource))
+    fullest = tight[0]
+    state = "used up" if fullest.left <= 0 else f"{fullest.percent}% used"
+    return Cause(
+        Reason.QUOTA_NEARLY_USED,
+        f"quota {quota.name} is {state}: {'; '.join(map(str, tight))}",
+        (quota.key,),
+        evidence=evidence(*(("condition", str(usage)) for usage in tight)),
+        vague=True,
+    )
+
+
+def _is_tight(usage: Usage) -> bool:
+    # A limit of zero forbids a resource, and is never meant to have room.
+    least = 1 if usage.resource.endswith(_NEEDED_BY_ROLLOUTS) else _LEAST_COUNT * 1000
+    return usage.whole >= least and usage.percent >= _NEARLY_USED_PERCENT
+
+
+NEARLY_USED = Risk(kinds={kinds.QUOTA}, run=nearly_used)
 AWAITS_REFUSED_CLAIM = Check(
     kinds={kinds.POD},
     applies=_awaits_claim,

@@ -2,7 +2,19 @@
 
 from functools import cache
 
-from fleettui.analysis.diagnosis import certificates, restarts, signing_requests
+from fleettui.analysis.diagnosis import (
+    autoscalers,
+    certificates,
+    drains,
+    long_jobs,
+    misscheduled,
+    quotas,
+    restarts,
+    routes,
+    scale_to_zero,
+    signing_requests,
+    webhooks,
+)
 from fleettui.analysis.diagnosis.base import ClusterRisk, Risk
 from fleettui.model.objects import GroupKind
 
@@ -10,6 +22,14 @@ from fleettui.model.objects import GroupKind
 RISKS: tuple[Risk, ...] = (
     certificates.EXPIRY,
     restarts.FREQUENT_RESTARTS,
+    autoscalers.AT_MAXIMUM,
+    drains.BLOCKED_DRAIN,
+    long_jobs.RUNS_LONG,
+    misscheduled.MISSCHEDULED,
+    quotas.NEARLY_USED,
+    routes.TARGET_PORT,
+    scale_to_zero.LIKELY_IN_USE,
+    webhooks.LEFT_BEHIND,
 )
 CLUSTER_RISKS: tuple[ClusterRisk, ...] = (signing_requests.UNAPPROVED,)
 

@@ -5,12 +5,12 @@ It takes a declared port that is plainly the one meant. A name, though, must be 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from fleettui.analysis.diagnosis.base import evidence
 from fleettui.analysis.diagnosis.links import endpoint_slices
-from fleettui.analysis.diagnosis.wiring import Templates, selects, services_in, workloads_in
+from fleettui.analysis.diagnosis.wiring import Templates, services_in, workloads_in
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
@@ -24,6 +24,7 @@ from fleettui.model.ports import (
 )
 from fleettui.model.reasons import Reason
 from fleettui.store.facts import ServiceFacts
+from fleettui.store.indexes import by_selector
 from fleettui.store.records import Record
 
 # Ports beside a program's work, which are often switched off or left undeclared.
@@ -106,10 +107,18 @@ def _listener(view: ClusterView, namespace: str, name: str) -> _Listener | None:
 
 def _ports_in_front(
     view: ClusterView, namespace: str, labels: tuple[tuple[str, str], ...]
-) -> list[ServicePort]:
+) -> set[ServicePort]:
     """The ports of every Service that selects pods with these labels."""
-    services, having = view.memo(services_in, namespace).values(), dict(labels)
-    return [port for each in services if selects(each.selector, having) for port in each.ports]
+    having = dict(labels)
+    fitting = (keys for keys in view.memo(_selector_keys, namespace) if keys <= having.keys())
+    selectors = ({key: having[key] for key in keys} for keys in fitting)
+    found = (s.facts for each in selectors for s in view.indexed(by_selector(namespace, each)))
+    return {port for facts in found if isinstance(facts, ServiceFacts) for port in facts.ports}
+
+
+def _selector_keys(view: ClusterView, namespace: str) -> set[frozenset[str]]:
+    """The sets of label keys that selectors use. There are few, and they seldom change."""
+    return {frozenset(each.selector) for each in view.memo(services_in, namespace).values()}
 
 
 def _fault(
@@ -117,7 +126,7 @@ def _fault(
     ports: Sequence[ServicePort],
     port: ServicePort,
     pod: _Listener,
-    siblings: Sequence[ServicePort],
+    siblings: Collection[ServicePort],
 ) -> Cause | None:
     if any(each.serves(port) for each in pod.declared):
         return None
@@ -168,7 +177,7 @@ def _is_auxiliary(service: Record, port: ServicePort) -> bool:
 
 
 def _is_wrong_protocol(
-    port: ServicePort, declared: ContainerPort, pod: _Listener, siblings: Sequence[ServicePort]
+    port: ServicePort, declared: ContainerPort, pod: _Listener, siblings: Collection[ServicePort]
 ) -> bool:
     # DNS and QUIC use one number in both protocols, and often declare only one.
     if any(declared.serves(each) and each.name != port.name for each in siblings):
@@ -186,7 +195,7 @@ def _port_meant(
     ports: Sequence[ServicePort],
     port: ServicePort,
     pod: _Listener,
-    siblings: Sequence[ServicePort],
+    siblings: Collection[ServicePort],
 ) -> ContainerPort | None:
     """The declared port that a Service's port was plainly meant to reach, if there is one."""
     if pod.on_host or port.target in pod.probed or port.target in pod.mentioned:

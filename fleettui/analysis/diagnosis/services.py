@@ -21,12 +21,13 @@ def judge_service(view: ClusterView, empty_slice: Record) -> Verdicts:
     """Judges a slice's Service. The controller keeps a slice for each, so none is no evidence."""
     service = view.owner(empty_slice)
     if service and service.group_kind == kinds.SERVICE and service.own and not service.deleting:
-        verdict = view.memo(_service_verdict, service)
+        verdict = view.memo(service_verdict, service)
         if verdict and RANK[verdict.status] <= RANK[service.own.status]:
             yield service, verdict
 
 
-def _service_verdict(view: ClusterView, service: Record) -> Verdict | None:
+def service_verdict(view: ClusterView, service: Record) -> Verdict | None:
+    """The verdict on a Service without a ready endpoint."""
     counts = [each.ready for each in endpoint_slices(view, service) if each.ready]
     if any(ready for ready, _ in counts):
         return None
@@ -41,6 +42,10 @@ def _service_verdict(view: ClusterView, service: Record) -> Verdict | None:
     statuses = {each.verdict.status for each in behind if each.verdict}
     if behind and not pods and all(map(is_at_rest, behind)):
         return Verdict(Status.SUSPENDED, "no endpoints: its workload runs no pods now", RULE)
+    # Monitoring charts add these to find the control plane's pods, which a managed one hides.
+    headless = value_at(spec, "clusterIP") == "None"
+    if headless and service.namespace == "kube-system" and not (behind or listed):
+        return Verdict(Status.SUSPENDED, "no endpoints: this cluster shows no such pods", RULE)
     new = not statuses and not view.has_passed((service.created or 0) + SETTLING_SECONDS)
     # Healthy pods without a ready endpoint are a moment ahead of the endpoints controller.
     if new or (statuses and statuses <= {Status.PROGRESSING, *PASSING}):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from fleettui.analysis.diagnosis.aggregated_apis import apis_down
 from fleettui.analysis.diagnosis.base import evidence
 from fleettui.analysis.diagnosis.checks import evidence_kinds
 from fleettui.analysis.problems.next_steps import next_step
@@ -35,7 +36,7 @@ def connection_problems(view: ClusterView) -> list[Problem]:
     connection = view.connection
     if connection.lost:
         reason = Reason.CLUSTER_UNREACHABLE
-    elif connection.state is ConnectionState.PARTIAL:
+    elif connection.state is ConnectionState.PARTIAL and not _only_lacks_dead_apis(view):
         reason = Reason.CLUSTER_PARTLY_UNREADABLE
     elif connection.state is ConnectionState.CONNECTING and view.coverage.progress_note:
         reason = Reason.CLUSTER_WAITING
@@ -58,6 +59,14 @@ def connection_problems(view: ClusterView) -> list[Problem]:
             next_step=next_step(reason),
         )
     ]
+
+
+def _only_lacks_dead_apis(view: ClusterView) -> bool:
+    """Whether all that cannot be read is aggregated APIs, each of which has its own problem."""
+    gaps = () if view.from_report else view.coverage.gaps
+    return bool(gaps) and all(
+        not gap.kind.kind and gap.kind.group in view.memo(apis_down) for gap in gaps
+    )
 
 
 def reported_problems(view: ClusterView) -> list[Problem]:

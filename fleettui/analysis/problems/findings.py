@@ -55,7 +55,8 @@ def find(view: ClusterView, record: Record) -> Finding | None:
         status=verdict.status,
         by_team_rule=not fails_base_check(chain[-1]),
         stale=record.stale_since is not None,
-        managed=bool(record.deployed_by),
+        # A dead API may hide what an application deployed.
+        managed=bool(record.deployed_by) or record.group_kind == kinds.API_SERVICE,
     )
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from fleettui.analysis.diagnosis.explainers import fails_base_check
+from fleettui.analysis.diagnosis.routes import routes_nothing
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.objects import ObjectKey
@@ -18,7 +20,7 @@ _FIXED_IMPACTS: dict[str, Impact] = {
     Reason.DISRUPTION_BUDGET_UNMET: Impact.AT_RISK,
     Reason.NODE_CHECK_INVALID: Impact.AT_RISK,
 }
-_SERVES_NOTHING = (Reason.NO_ENDPOINTS, Reason.SERVICE_PORT_MISSING)
+_SERVES_NOTHING = (Reason.NO_ENDPOINTS, Reason.SERVICE_PORT_MISSING, Reason.SCALED_TO_ZERO)
 
 
 def affected_object(view: ClusterView, key: ObjectKey) -> Affected:
@@ -31,6 +33,10 @@ def affected_object(view: ClusterView, key: ObjectKey) -> Affected:
     if record.group_kind == kinds.SERVICE:
         verdict = record.verdict
         return Affected(key, down=verdict is not None and verdict.reason in _SERVES_NOTHING)
+    if record.group_kind in kinds.ROUTES:
+        return Affected(key, down=record.was(Status.DEGRADED) and routes_nothing(view, record))
+    if record.group_kind in (kinds.API_SERVICE, *kinds.WEBHOOKS):
+        return Affected(key, down=record.was(Status.DEGRADED) and fails_base_check(record))
     if (counts := _pod_counts(view, record)) is None:
         return Affected(key)
     ready, desired = counts

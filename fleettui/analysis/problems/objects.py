@@ -48,7 +48,8 @@ def _by_cause(findings: Collection[Finding], subject: ObjectKey) -> Iterable[lis
         return (
             cause.vague,
             bool(cause.role),
-            key != subject,
+            # A webhook's configuration tells what is wrong, and a refusal only that it is.
+            key != subject and key.group_kind not in kinds.WEBHOOKS,
             RANK[finding.status],
             -len(cause.chain),
             key,

@@ -107,7 +107,8 @@ def risk_problems(
     groups: dict[tuple[str, str], list[RiskFinding]] = defaultdict(list)
     for finding in sorted(risks.about(view, subject), key=lambda each: each.cause.chain):
         groups[finding.cause.reason, finding.cause.qualifier].append(finding)
-    return [_problem(view, subject, group) for group in groups.values()]
+    exact = [group for group in groups.values() if not group[0].cause.vague]
+    return [_problem(view, subject, group) for group in exact or groups.values()]
 
 
 def _problem(view: ClusterView, subject: ObjectKey, group: Sequence[RiskFinding]) -> Problem:

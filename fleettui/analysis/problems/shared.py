@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fleettui.analysis.diagnosis.aggregated_apis import api_name
 from fleettui.analysis.diagnosis.node_outages import node_outages
 from fleettui.analysis.diagnosis.nodes import FAULT_WORDS, node_cause
 from fleettui.analysis.problems.findings import Finding
@@ -66,9 +67,19 @@ def with_consequence(cause: Cause, group: Sequence[Finding], affected: Sequence[
     """The cause's text, after what its failure means for others."""
     if cause.role:
         return cause.text
-    if blocked := [finding for finding in group if finding.cause.role]:
-        role = min(finding.cause.role for finding in blocked)
+    blocked = [finding for finding in group if finding.cause.role]
+    roles = [finding.cause.role for finding in blocked]
+    if cause.reason == Reason.AGGREGATED_API_DOWN and cause.subject.group_kind == kinds.API_SERVICE:
+        roles.append(f"API {api_name(cause.subject.name)}")
+    if roles:
         tops = {f.top for f in blocked if f.top and f.top.group_kind in kinds.WORKLOADS}
         blocks = f", blocks {counted(len(tops), 'workload')}" if tops else ""
-        return f"{role} is down{blocks}: {cause.text}"
+        return f"{min(roles)} is down{blocks}{_held_namespaces(affected)}: {cause.text}"
     return f"cluster DNS is down: {cause.text}" if takes_dns_down(affected) else cause.text
+
+
+def _held_namespaces(affected: Sequence[Affected]) -> str:
+    names = [each.key.name for each in affected if each.key.group_kind == kinds.NAMESPACE]
+    if len(names) == 1:
+        return f", holds namespace {names[0]}"
+    return f", holds {counted(len(names), 'namespace')}" if names else ""

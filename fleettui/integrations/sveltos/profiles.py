@@ -56,6 +56,8 @@ class ProfileReader:
         profiles = {profile.name: profile for profile in map(_read_profile, records)}
         hashes = {name: spec_hash(name, profile.spec) for name, profile in profiles.items()}
         summaries = [pair for pair in self._summaries.of(management) if pair[1].profile]
+        # Their copies of a profile may differ, and the order of arrival must not choose one.
+        summaries.sort(key=lambda pair: pair[0].path)
         for record, summary in summaries:
             if (name := summary.profile) not in profiles:
                 # The profile is gone or cannot be read, so the summary's copy stands for it.
