@@ -57,7 +57,7 @@ class LiveSource(Source):
         self._led_back: set[ClusterIdentity] = set()
         self._resolved_from: object = None
         self._plans: dict[str, tuple[object, WatchPlan]] = {}  # each with what it was made from
-        self._api_revisions: dict[str, tuple[int, ...]] = {}
+        self._api_revisions: dict[str, dict[GroupKind, int]] = {}
 
     def start(self, fleet: Fleet, sink: FleetSink) -> None:
         self._fleet, self._sink = fleet, sink
@@ -106,10 +106,11 @@ class LiveSource(Source):
     def update_watches(self) -> None:
         for name, connection in self._manager.open.items() if self._manager else ():
             cluster = self._fleet.clusters[name]
-            if (revision := _api_revision(cluster)) and not self._settings.once:
-                if self._api_revisions.get(name, revision) != revision:
+            if (revisions := _api_revisions(cluster)) and not self._settings.once:
+                known = self._api_revisions.get(name, {})
+                if any(known.get(kind, new) != new for kind, new in revisions.items()):
                     connection.rediscover()
-                self._api_revisions[name] = revision
+                self._api_revisions[name] = revisions
             connection.replan()
 
     def _management_client(self) -> "Client | None":
@@ -190,7 +191,7 @@ class LiveSource(Source):
         settings, rules, provenance = self._settings, self._library.rules, cluster.provenance
         deployed = provenance.kinds, provenance.applications, bool(provenance.releases)
         troubled = _troubled_kinds(cluster)
-        inputs = access, rules, cluster.info, _api_revision(cluster), deployed, troubled
+        inputs = access, rules, cluster.info, _api_revisions(cluster), deployed, troubled
         known = self._plans.get(cluster.name)
         if known and known[0] == inputs:
             return known[1]
@@ -227,7 +228,7 @@ def _troubled_kinds(cluster: Cluster) -> list[GroupKind]:
     ]
 
 
-def _api_revision(cluster: Cluster) -> tuple[int, ...] | None:
-    """A value that changes with the cluster's CRDs, once they are listed."""
-    crds = cluster.kind_stores.get(kinds.CRD)
-    return cluster.revisions(kinds.CRD, kinds.API_SERVICE) if crds and crds.listed else None
+def _api_revisions(cluster: Cluster) -> dict[GroupKind, int]:
+    """Values that change with the cluster's CRDs and APIServices, once they are listed."""
+    stores = map(cluster.kind_stores.get, (kinds.CRD, kinds.API_SERVICE))
+    return {store.kind: store.revision for store in stores if store and store.listed}
