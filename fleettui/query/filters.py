@@ -41,6 +41,8 @@ class Facets(NamedTuple):
     text: Callable[..., str]
     fields: Mapping[str, Callable[..., Iterable[str]]]
     labels: Callable[..., Mapping[str, str]] = lambda _: {}
+    # The labels of further objects that a row stands for. A match with any of them counts.
+    folded_labels: Callable[..., Iterable[Mapping[str, str]]] | None = None
 
 
 class _Term(Struct, frozen=True):
@@ -83,6 +85,8 @@ def _answers(term: _Term, facets: Facets, rows: list[Row]) -> Iterable[object]:
     test = term.test
     if term.field == "text":
         return [test in text.casefold() for text in map(facets.text, rows)]
+    if term.field == "label" and (folded := facets.folded_labels):
+        return [test(facets.labels(row)) or any(map(test, folded(row))) for row in rows]
     if term.field == "label":
         mappings = list(map(facets.labels, rows))
         found: list[Any] = list(map(id, mappings))

@@ -1,6 +1,7 @@
 """The problems that a reader asks for, and the columns of their table."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from operator import attrgetter
 
 from fleettui.model import kinds
@@ -79,6 +80,9 @@ def problem_facets(fleet: Fleet) -> Facets:
         found = (fleet.find(key) for key in (problem.culprit, problem.focus) if key)
         return (record for record in found if record)
 
+    def folded(problem: Problem) -> Iterator[Record]:
+        return filter(None, (fleet.find(each.key) for each in problem.affected))
+
     def kind_names(problem: Problem) -> frozenset[str]:
         culprit = problem.culprit
         cluster = fleet.clusters.get(culprit.cluster)
@@ -108,15 +112,18 @@ def problem_facets(fleet: Fleet) -> Facets:
                 tuple(r.node for r in records(p))
                 + tuple(key.name for key in keys(p) if key.group_kind == kinds.NODE)
             ),
-            "rule": lambda p: tuple(result.rule for r in records(p) for result in r.results),
+            "rule": lambda p: frozenset(
+                result.rule for r in chain(records(p), folded(p)) for result in r.results
+            ),
             "namespace": lambda p: frozenset(key.namespace for key in keys(p)),
-            "profile": lambda p: tuple(
+            "profile": lambda p: frozenset(
                 name
-                for r in records(p)
+                for r in chain(records(p), folded(p))
                 for name in (r.deployed_by, r.deployed_by.rpartition("/")[2])
             ),
         },
         labels=lambda p: next((record.labels for record in records(p)), _NO_LABELS),
+        folded_labels=lambda p: (r.labels for r in folded(p) if r.group_kind in kinds.WORKLOADS),
     )
 
 

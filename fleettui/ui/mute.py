@@ -18,6 +18,7 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
     reason: str  # the person's
     impact: Impact | None = None  # the worst, and the most objects, that were accepted
     affected: int | None = None
+    down: int | None = None  # how many of those had nothing ready
     while_stale: bool = False  # it was set on what could no longer be seen, and ends with that
     # A mute from version 1 has no id. It goes by its object, and by these where they are known.
     group: str | None = None
@@ -37,6 +38,7 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
             while_stale=problem.stale,
             impact=problem.impact,
             affected=problem.reach,
+            down=_count_down(problem),
         )
 
     def covers(self, problem: Problem) -> bool:
@@ -46,6 +48,8 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
     def _is_outgrown_by(self, problem: Problem) -> bool:
         worse = self.impact and IMPACT_RANK[problem.impact] < IMPACT_RANK[self.impact]
         spread = self.affected is not None and problem.reach > self.affected
+        # Its impact is that of the worst object, and says nothing of the next to go down.
+        spread |= self.down is not None and _count_down(problem) > self.down
         # Going out of sight makes a problem Unknown, but no worse.
         return bool(worse and not problem.stale) or spread
 
@@ -69,3 +73,7 @@ class Mute(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename
             and (each.kind, each.namespace, each.name) == (self.kind, self.namespace, self.name)
             for each in named
         )
+
+
+def _count_down(problem: Problem) -> int:
+    return sum(each.down for each in problem.affected)

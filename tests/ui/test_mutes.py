@@ -5,10 +5,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 from fleettui.model.errors import InputError
 from fleettui.model.objects import ObjectKey
-from fleettui.model.problem import Problem, ProblemId, Subject
+from fleettui.model.problem import Affected, Problem, ProblemId, Subject
 from fleettui.ui.mutes import Mutes
 from tests.support import objects, staging
 from tests.support.command import entry, report
@@ -94,6 +95,20 @@ def test_a_muted_problem_shows_again_when_it_gets_worse_or_spreads(fleet, option
         screen.sees("No new problems")
         staging.stock(fleet.clusters["eu"], staging.service("api", *pods))
         screen.sees_row("Down deploy shop/api")
+
+
+def test_a_mute_does_not_hide_a_further_object_going_down(tmp_path):
+    def with_ready(in_us):
+        keys = (ObjectKey(name, "apps", "Deployment", "shop", "api") for name in ("eu", "us"))
+        affected = (
+            Affected(key, n, 4, down=not n) for key, n in zip(keys, (0, in_us), strict=True)
+        )
+        return replace(problem("api", ("eu", "us")), affected=tuple(affected))
+
+    mutes = Mutes(tmp_path / "mutes.json")
+    mutes.add(with_ready(3), 200, "known", now=100)
+    assert mutes.find(with_ready(2), 150)
+    assert not mutes.find(with_ready(0), 150)
 
 
 def test_writers_at_the_same_time_lose_nothing(tmp_path):

@@ -84,7 +84,7 @@ def test_what_is_folded_into_a_row_can_be_found_with_its_pods_warnings(fleet, op
     staging.stock(fleet.clusters["us"], objects.warning(group[2], "NodeNotReady", "it went quiet"))
     with Terminal(*options) as screen:
         screen.settles_on("node n1", "deploy shop/api")
-        screen.press("/", "kind:deploy shop/db node:n1", "enter")
+        screen.press("/", "kind:deploy shop/db node:n1 app=db rule:*/Deployment", "enter")
         screen.sees("1 of ", "node n1")
         screen.loses("deploy shop/api")
         screen.press(":", "deploy shop @us", "enter", "/", "db", "enter", "e")
