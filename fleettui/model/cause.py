@@ -38,6 +38,12 @@ class Cause(Struct, frozen=True, gc=False):
     # What the object at fault is to the one that suffers, such as `webhook policy.example.com`.
     role: str = ""
     since: float | None = None  # when a risk began, by our clock; a failure has its verdict's age
+    old_version_serves: bool = False  # only a workload's new pods suffer from it
+
+    @property
+    def ending(self) -> str:
+        """What follows its text and any detail that is added to that."""
+        return "; the old version still serves" if self.old_version_serves else ""
 
     @property
     def subject(self) -> ObjectKey:

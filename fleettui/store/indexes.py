@@ -59,6 +59,11 @@ def by_deletion_in(namespace: str) -> IndexKey:
     return "deleting", namespace
 
 
+def unhealthy_of(kind: GroupKind) -> IndexKey:
+    """The key for the unhealthy objects of a kind that has no facts, such as a custom one."""
+    return "unhealthy", kind
+
+
 def by_application(name: str) -> IndexKey:
     return "application", name
 
@@ -91,6 +96,8 @@ def relation_keys(record: Record) -> list[IndexKey]:
         keys.append(by_selector(namespace, facts.selector))
     elif isinstance(facts, NodeFacts) and facts.fault:
         keys.append(FAILED_NODES)
+    elif facts is None and record.unhealthy:
+        keys.append(unhealthy_of(record.group_kind))
     return keys
 
 

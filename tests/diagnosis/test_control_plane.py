@@ -9,7 +9,7 @@ from tests.outputs.test_problems import flat, problems
 from tests.support import objects
 from tests.support.command import entry, fleettui, report
 from tests.support.objects import crashing, running
-from tests.support.staging import lease, workload
+from tests.support.staging import aged, lease, workload
 from tests.support.waiting import wait_for
 
 MANAGER, SCHEDULER = "kube-controller-manager", "kube-scheduler"
@@ -57,6 +57,29 @@ def test_a_stopped_scheduler_and_its_waiting_pods_are_one_row(dump):
     assert (found["id"], culprits([found])) == (alone["id"], ["ControlPlane/head"])
     assert [each["name"] for each in found["affected"]] == ["a"]
     assert any("Lease kube-system/kube-scheduler" in each["text"] for each in found["evidence"])
+
+
+def test_a_lease_left_behind_when_leader_election_was_turned_off(dump):
+    old = [lease(MANAGER, 90_000), lease(SCHEDULER, 90_000)]
+    web = workload("web", running(), nodeName="a")
+    assert problems(*dump(old, web))["problems"] == []
+    aged(web[2], 100_000)
+    assert len(problems(*dump(old, web))["problems"]) == 2
+
+
+def test_a_failing_pod_stands_for_its_stopped_component_only_if_it_explains_it(dump):
+    def found(*hosts, ready="True", options=()):
+        role = {"node-role.kubernetes.io/control-plane": ""}
+        nodes = [node(name, ready, **role) for name in hosts]
+        pod = objects.pod(MANAGER, "kube-system", crashing(), {"component": MANAGER}, nodeName="a")
+        rows = problems(*dump(nodes, [lease(MANAGER, 600), aged(pod)]), *options)["problems"]
+        return [each for each in rows if each["impact"] != "AtRisk"]
+
+    for options in ((), ["--managed-only"]):
+        [row] = found("a", options=options)
+        assert row["summary"].startswith("the controller manager has stopped: container app crash")
+    for rows in (found("a", "b", "c"), found("a", ready="Unknown")):
+        assert (len(rows), rows[0]["reason"]) == (2, "ControllerManagerDown")
 
 
 def test_a_real_controller_manager_that_is_killed(planes):

@@ -57,6 +57,25 @@ def log_requests(cluster):
     return [each.path for each in cluster.requests if each.path.endswith("/log")]
 
 
+@pytest.mark.parametrize(
+    ("line", "ending"),
+    [
+        ("panic: nil map", "exit 1: panic: nil map; the old version still serves"),
+        ("panic: " + "nil map " * 20, "...; the rollout fails"),
+    ],
+)
+def test_the_summary_of_a_failed_rollout_still_ends_by_saying_so(cluster, tmp_path, line, ending):
+    cluster.logs = lambda pod, container, previous: [line]
+    deployment, failing, pod = workload("cart", crashing(), rolling_for=60)
+    _, old, _ = workload("old", running())
+    for replica_set, number in ((failing, "2"), (staging.owned_by(old, deployment), "1")):
+        replica_set["metadata"]["annotations"] = {"deployment.kubernetes.io/revision": number}
+    staging.stock(cluster, [deployment, failing, pod, old])
+    found = problems(*staging.save_kubeconfig(cluster.fleet, tmp_path))["problems"]
+    [summary] = (each["summary"] for each in found if each["culprit"]["name"] == "cart")
+    assert summary.endswith(ending)
+
+
 def test_it_is_in_problems_and_why_but_not_in_reports(cluster, tmp_path):
     options = staging.save_kubeconfig(cluster.fleet, tmp_path)
     assert "refused" not in fleettui("report", "-o", "json", *options).stdout

@@ -10,7 +10,7 @@ from fleettui.sources.settings import Settings
 from tests.support import objects
 from tests.support.monitoring import monitor_over
 from tests.support.objects import condition, running, warning
-from tests.support.staging import aged, resource, service, unschedulable, workload
+from tests.support.staging import aged, owned_by, resource, service, unschedulable, workload
 
 HTTP = {"name": "http", "containerPort": 8080}
 PROBED = {"ports": [HTTP], "readinessProbe": {"httpGet": {"port": "http"}}}
@@ -219,3 +219,17 @@ def test_ports_whose_names_show_another_purpose_are_no_mistake(rows):
     assert rows(app("web", ports=[{"name": "grpc", "port": 9000, "targetPort": 9000}])) == []
     quic = {"name": "quic", "port": 443, "targetPort": 8080, "protocol": "UDP"}
     assert rows(app("web", ports=[quic])) == []
+
+
+@pytest.mark.parametrize(("pod_age", "is_refused"), [(20, False), (40, True)])
+def test_a_refusal_is_over_once_a_pod_is_made_if_only_in_the_same_second(rows, pod_age, is_refused):
+    spec = objects.deployment("db", replicas=3)["spec"]
+    owner = aged(resource("apps/v1", "StatefulSet", "db", spec=spec), 60, generation=1)
+    owner["status"] = {"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1}
+    pod = objects.pod("db-0", "shop", objects.waiting("ContainerCreating"))
+    pod["status"]["conditions"] = [condition("PodScheduled", "True", pod_age)]
+    aged(owned_by(pod, owner), pod_age)
+    said = 'Operation cannot be fulfilled on resourcequotas "team": the object has been modified'
+    refused_at = objects.ago(20) if is_refused else pod["metadata"]["creationTimestamp"]
+    event = warning(owner, "FailedCreate", said, 1) | {"lastTimestamp": refused_at}
+    assert any("cannot create" in row for row in rows([owner, pod, event])) is is_refused

@@ -54,12 +54,33 @@ def grid(is_down, since=lambda _: 600):
         ("a2 b2 c2", ["NodeGroup/2"]),
         ("a1 a2 a3 b1 b2 b3 c1 c2 c3", ["Cluster/files"]),
         ("b1 b2 b3 c1", ["Node/c1", "Zone/b"]),
+        ("a1 a2 a3 b1 b2 b3 c1 c2", ["Cluster/files"]),
+        ("a1 a2 a3 b1 b2 b3", ["Zone/a", "Zone/b"]),
         ("b1 b2", ["Node/b1", "Node/b2"]),
         ("a1 b2 c3", ["Node/a1", "Node/b2", "Node/c3"]),
     ],
 )
 def test_nodes_fold_by_the_place_that_failed(rows, down, expected):
     assert culprits(rows(grid(lambda name: name in down.split()))) == expected
+
+
+@pytest.mark.parametrize(
+    ("sizes", "down", "expected"),
+    [
+        ((30, 30, 30), (12, 0, 0), ["Zone/a"]),
+        ((30, 30, 30), (12, 0, 1), ["Node/c0", "Zone/a"]),
+        ((30, 30, 30), (5, 4, 4), ["Cluster/files"]),
+        ((6, 2, 2), (6, 0, 1), ["Node/c0", "Zone/a"]),
+        ((30, 30, 30), (2, 0, 1), ["Node/a0", "Node/a1", "Node/c0"]),
+    ],
+)
+def test_many_nodes_that_fail_at_once_fold_though_most_are_well(rows, sizes, down, expected):
+    nodes = [
+        node(f"{zone}{index}", "Unknown" if index < failed else "True", **{ZONE: zone})
+        for zone, size, failed in zip("abc", sizes, down, strict=True)
+        for index in range(size)
+    ]
+    assert culprits(rows(nodes)) == expected
 
 
 def test_nodes_that_failed_hours_apart_do_not_fold(rows):
@@ -109,6 +130,16 @@ def test_a_failing_network_plugin_is_the_cause_of_its_nodes(rows):
 
     plugin = daemon_set("net", {name: running() for name in "ab"}, hostNetwork=True, volumes=files)
     assert culprits(rows(nodes, plugin, exporter)) == ["Cluster/files", "DaemonSet/exporter"]
+
+
+@pytest.mark.parametrize(("namespace", "path"), [("shop", ""), ("kube-system", "/proc")])
+def test_another_agent_on_the_host_is_not_taken_for_the_network_plugin(rows, namespace, path):
+    volumes = [{"name": "host", "hostPath": {"path": path}}] if path else []
+    exporter = daemon_set("exporter", {"a": crashing()}, hostNetwork=True, volumes=volumes)
+    for each in exporter:
+        each["metadata"]["namespace"] = namespace
+    found = rows(node("a", "False", message=NO_NETWORK), node("b"), exporter)
+    assert culprits(found) == ["DaemonSet/exporter", "Node/a"]
 
 
 def refused(name, url="https://guard.shop.svc:443/check"):
@@ -214,6 +245,10 @@ def test_a_secret_store_that_fails_is_one_row(rows):
     assert found.keys() == {"ClusterSecretStore/vault", "Deployment/web"}
     assert affected(found["ClusterSecretStore/vault"]) == {"vault", "db", "mail", "api"}
     assert "permission denied" in found["ClusterSecretStore/vault"]["summary"]
+    puller = workload("cron", objects.waiting("ErrImagePull", "401 Unauthorized"))
+    lost = "Unable to retrieve some image pull secrets (db); attempting to pull the image may fail"
+    event = objects.warning(puller[2], "FailedToRetrieveImagePullSecret", lost)
+    assert culprits(rows([store], secrets, puller, event)) == ["ClusterSecretStore/vault"]
     store = stated("ClusterSecretStore", "vault", "True", namespace="")
     assert culprits(rows([store], secrets, user)) == ["ExternalSecret/db", "ExternalSecret/mail"]
 
@@ -221,3 +256,15 @@ def test_a_secret_store_that_fails_is_one_row(rows):
 def test_a_pod_with_a_fault_of_its_own_is_not_hidden_under_nodes_that_are_down(rows):
     puller = workload("puller", objects.pull_failure("registry.test/app:7"))
     assert culprits(rows(node("a", "Unknown"), puller)) == ["Deployment/puller", "Node/a"]
+
+
+@pytest.mark.parametrize(
+    ("unready_for", "expected"), [(7200, ["Deployment/api", "Node/a"]), (200, ["Node/a"])]
+)
+@pytest.mark.parametrize("status", [crashing, lambda: objects.pull_failure("registry.test/app:7")])
+def test_a_fault_that_is_older_than_its_nodes_silence_keeps_its_row(
+    rows, status, unready_for, expected
+):
+    group = workload("api", status(), nodeName="a")
+    group[2]["status"]["conditions"][1] = condition("Ready", "False", unready_for)
+    assert culprits(rows(node("a", "Unknown", since=120), node("b"), group)) == expected

@@ -48,6 +48,16 @@ def test_first_retries_and_refusals_that_were_overcome_are_quiet(rows):
     assert rows([balancer(180, ingress=[{"ip": "192.0.2.1"}]), refusal(6)]) == []
 
 
+def test_other_warnings_neither_hide_a_refusal_nor_change_its_id(rows):
+    [alone] = rows([balancer(180), refusal(6, last=30)])
+    once = warning(balancer(0), "UnAvailableLoadBalancer", "there are no available nodes", 1)
+    audit = warning(balancer(0), "PolicyViolation", "policy require-labels fail", 9)
+    for other in (once, once | {"count": 6}, audit):
+        [found] = rows([balancer(180), refusal(6, last=30), other])
+        assert (found["id"], found["status"]) == (alone["id"], "Degraded")
+    assert rows([balancer(180), audit]) == []
+
+
 def test_a_long_wait_quotes_its_only_warning(rows):
     [found] = rows([balancer(900), refusal(1)])
     assert "no subnet has a free address" in found["summary"]

@@ -45,7 +45,7 @@ def assess(fleet: FleetView, name: str, member: ClusterIdentity | None) -> Appli
     worst = _worst(records) if counts.keys() - PASSING else None
     home = fleet.cluster(worst.cluster) if worst else None
     if worst and home and (cause := diagnose(home, home.track(worst))):
-        notes.append(f"{fleet.title(worst)}: {cause.text}")
+        notes.append(f"{fleet.title(worst)}: {cause.text}{cause.ending}")
     notes += [
         f"check {check.name}: {check.message}"
         for check in checks

@@ -76,7 +76,8 @@ def _refusal_in_events(view: ClusterView, workload: Record) -> Cause | None:
     if not view.from_files and view.has_passed(event.at + _REFUSAL_LASTS_SECONDS):
         return None
     pods = [pod for pod in view.children(workload) if pod.group_kind == kinds.POD]
-    got_through = any((pod.created or 0) > event.at for pod in pods)
+    # Times are whole seconds, and the first retry comes within one. A lasting refusal is repeated.
+    got_through = any((pod.created or 0) >= event.at for pod in pods)
     if got_through or (workload.ready and len(pods) >= workload.ready[1]):
         return None
     return _cause_now(view, workload, [_Answer(event.meaning, "event", event.message)])

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from fleettui.analysis.diagnosis.aggregated_apis import api_name
-from fleettui.analysis.diagnosis.control_plane import failing_pod
+from fleettui.analysis.diagnosis.control_plane import DEFAULT_SCHEDULER, failing_pod
 from fleettui.analysis.diagnosis.links import dependencies
-from fleettui.analysis.diagnosis.scheduler import DEFAULT_SCHEDULER
 from fleettui.analysis.diagnosis.secret_sources import failing_sources
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds, leases
@@ -114,12 +113,15 @@ def _failing_network_agent(view: ClusterView, node: str) -> ObjectKey | None:
         for pod in view.pods_on(node)
         if pod.owner and pod.owner.kind == kinds.DAEMON_SET and not pod.finished
     ]
-    on_host = [(pod, spec) for pod, spec in agents if value_at(spec, "hostNetwork") is True]
-    installers = [
-        pod
-        for pod, spec in on_host
-        if any("/cni" in text_at(v, "hostPath", "path") for v in mappings_at(spec, "volumes"))
+    on_host = [
+        (pod, [text_at(volume, "hostPath", "path") for volume in mappings_at(spec, "volumes")])
+        for pod, spec in agents
+        if value_at(spec, "hostNetwork") is True
     ]
-    candidates = installers or [pod for pod, _ in on_host]
+    installers = [pod for pod, paths in on_host if any("/cni" in path for path in paths)]
+    # One that mounts other parts of the host has another job, as an exporter or kube-proxy has.
+    candidates = installers or [
+        pod for pod, paths in on_host if pod.namespace == "kube-system" and not any(paths)
+    ]
     failing = [pod for pod in candidates if pod.was(Status.DEGRADED)]
     return failing[0].key if len(failing) == 1 else None

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from fleettui.analysis.diagnosis.base import RULE
+from fleettui.analysis.diagnosis.nodes import stranding_node
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds, leases
 from fleettui.model.leases import Lease
 from fleettui.model.nodes.labels import marks_control_plane
-from fleettui.model.objects import GroupKind, ObjectKey
+from fleettui.model.objects import GroupKind, ObjectKey, text_at
 from fleettui.model.problem import CONTROL_PLANE
 from fleettui.model.verdict import FAILING, Status, Verdict
 from fleettui.store import indexes
@@ -20,11 +21,32 @@ FROZEN_KINDS = kinds.WORKLOADS | {
     kinds.AUTOSCALER,
     kinds.DISRUPTION_BUDGET,
 }
+# Only the controller manager makes their pods, and a scheduler places them.
+_POD_OWNERS = (kinds.REPLICA_SET, kinds.STATEFUL_SET, kinds.DAEMON_SET)
+_ABANDONED_SECONDS = 3600  # a shorter outage is not worth a search through all pods
+DEFAULT_SCHEDULER = "default-scheduler"
 
 
 def stopped_components(view: ClusterView) -> Mapping[str, Lease]:
     """The Leases that have run out, by their component. An absent one proves nothing."""
-    return _in_files(view) if view.from_files else view.expired_leases
+    expired = _in_files(view) if view.from_files else view.expired_leases
+    return {name: lease for name, lease in expired.items() if not _is_abandoned(view, lease)}
+
+
+def _is_abandoned(view: ClusterView, lease: Lease) -> bool:
+    """Whether its component has worked since, as it does once leader election is turned off."""
+    since = lease.overdue_at - view.clock_skew
+    if not view.has_passed(since + _ABANDONED_SECONDS):
+        return False
+    made = (
+        view.track(pod)
+        for pod in view.records_of(kinds.POD)
+        if (pod.created or 0) > since and pod.owner and pod.owner.kind in _POD_OWNERS
+    )
+    if lease.name == leases.CONTROLLER_MANAGER:
+        return any(made)
+    schedulers = (text_at(pod.open(), "spec", "schedulerName") for pod in made if pod.node)
+    return any(name in ("", DEFAULT_SCHEDULER) for name in schedulers)
 
 
 def _in_files(view: ClusterView) -> dict[str, Lease]:
@@ -63,12 +85,17 @@ def _frozen(view: ClusterView, kind: GroupKind) -> list[tuple[Record, Verdict]]:
     return [(each, verdict) for each in records if each.own and each.own.status not in FAILING]
 
 
+def _hosts(view: ClusterView) -> list[str]:
+    nodes = map(view.track, view.records_of(kinds.NODE))
+    return [node.name for node in nodes if marks_control_plane(node.labels)]
+
+
 def sole_host(view: ClusterView) -> str | None:
     """The control plane's node, if it has just one. None for a cluster that has no nodes at all."""
-    nodes = [view.track(node) for node in view.records_of(kinds.NODE)]
-    if not nodes and not view.from_files and view.coverage.is_complete(kinds.NODE, ""):
+    has_none = not view.records_of(kinds.NODE) and not view.from_files
+    if has_none and view.coverage.is_complete(kinds.NODE, ""):
         return None
-    hosts = [node.name for node in nodes if marks_control_plane(node.labels)]
+    hosts = view.memo(_hosts)
     return hosts[0] if len(hosts) == 1 else ""
 
 
@@ -76,7 +103,22 @@ def component_key(view: ClusterView, component: str) -> ObjectKey:
     return ObjectKey(view.name, "", CONTROL_PLANE, "", view.memo(sole_host) or component)
 
 
+def _unhealthy_pods(view: ClusterView, component: str) -> list[Record]:
+    key = indexes.by_pod_label(indexes.UNHEALTHY_PODS, leases.NAMESPACE, "component", component)
+    return sorted((pod for pod in view.indexed(key) if pod.node), key=lambda pod: pod.name)
+
+
 def failing_pod(view: ClusterView, component: str) -> Record | None:
     """A component's static pod that is not healthy, where the cluster shows such pods."""
-    key = indexes.by_pod_label(indexes.UNHEALTHY_PODS, leases.NAMESPACE, "component", component)
-    return min((pod for pod in view.indexed(key) if pod.node), key=lambda p: p.name, default=None)
+    return next(iter(_unhealthy_pods(view, component)), None)
+
+
+def components_stopped_by_pods(view: ClusterView) -> Mapping[ObjectKey, str]:
+    """The stopped components whose every replica has a fault of its own, by each of those pods."""
+    found: dict[ObjectKey, str] = {}
+    for component in view.memo(stopped_components):
+        pods = _unhealthy_pods(view, component)
+        broken = [pod for pod in pods if pod.was(Status.DEGRADED) and not stranding_node(view, pod)]
+        if broken and {pod.node for pod in broken}.issuperset(view.memo(_hosts)):
+            found |= {pod.key: component for pod in broken}
+    return found

@@ -105,6 +105,7 @@ def _blame_credentials(cause: Cause, pod: Object, events: list[Event]) -> Cause:
         text=f"{cause.text} access denied: {words}",
         evidence=(*cause.evidence, *observed),
         next_step=step,
+        secret=lost.partition(",")[0],
     )
 
 

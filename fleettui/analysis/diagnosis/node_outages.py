@@ -15,6 +15,7 @@ from fleettui.store.records import Record
 
 _LONGEST_GAP_SECONDS = 300  # between one node's failure and the next, in one outage
 _FEWEST = 3  # two may be chance, unless they are all that there is
+_MANY = 10  # no chance, however many others are well
 
 
 class NodeOutage(NamedTuple):
@@ -37,24 +38,38 @@ def node_outages(view: ClusterView) -> Mapping[str, NodeOutage]:
     if len(failed) < 2:
         return {}
     sizes, found = view.memo(_nodes_by_place), {}
-    everything = sizes[_whole_cluster(view)]
     for together in _bursts([(n.facts, n) for n in failed if isinstance(n.facts, NodeFacts)]):
-        counts = Counter(place for node in together for place in _places(view, node))
-        outages = {
-            place: NodeOutage(place, count, sizes[place])
-            for place, count in counts.items()
-            if _stands_out(count, sizes[place])
-            # In a cluster of one zone or pool, nothing points to that.
-            and (place.kind == CLUSTER or sizes[place] < everything)
-        }
-        for node in together:
-            if fitting := [outages[place] for place in _places(view, node) if place in outages]:
-                found[node.name] = max(fitting, key=lambda o: (o.failed / o.total, o.failed))
+        places = {node.name: _places(view, node) for node in together}
+        while outage := _clearest_outage(places, sizes, _whole_cluster(view)):
+            for name in [name for name, each in places.items() if outage.culprit in each]:
+                found[name] = outage
+                del places[name]
     return found
 
 
+def _clearest_outage(
+    places: Mapping[str, list[ObjectKey]], sizes: Counter[ObjectKey], cluster: ObjectKey
+) -> NodeOutage | None:
+    """The place that best accounts for some failed nodes, given the places of each."""
+    counts = Counter(place for each in places.values() for place in each)
+
+    def is_singled_out(place: ObjectKey) -> bool:
+        """Whether nodes fail at least twice as often there as elsewhere."""
+        elsewhere = sizes[cluster] - sizes[place]
+        failed_elsewhere = counts[cluster] - counts[place]
+        return elsewhere > 0 and counts[place] * elsewhere >= 2 * failed_elsewhere * sizes[place]
+
+    outages = (
+        NodeOutage(place, count, sizes[place])
+        for place, count in counts.items()
+        if _stands_out(count, sizes[place]) and (place == cluster or is_singled_out(place))
+    )
+    return max(outages, key=lambda o: (o.failed / o.total, o.failed, o.culprit), default=None)
+
+
 def _stands_out(failed: int, total: int) -> bool:
-    return failed == total > 1 or (failed >= _FEWEST and total >= failed > total / 2)
+    most = failed >= _FEWEST and failed > total / 2
+    return total >= failed and (failed == total > 1 or most or failed >= _MANY)
 
 
 def _bursts(nodes: list[tuple[NodeFacts, Record]]) -> Iterator[list[Record]]:

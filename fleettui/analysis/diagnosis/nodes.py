@@ -8,12 +8,15 @@ from fleettui.analysis.diagnosis.node_outages import outage_culprit
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
-from fleettui.model.objects import Object
+from fleettui.model.objects import Object, mappings_at
 from fleettui.model.reasons import Reason
+from fleettui.model.times import parse_instant
 from fleettui.model.verdict import Status, Verdict
+from fleettui.store.facts import NodeFacts
 from fleettui.store.records import Record
 from fleettui.store.relations import Relations
 
+_DECLINE_SECONDS = 600  # for which a dying node may break its pods before it falls silent
 FAULT_WORDS: dict[str, str] = {
     Reason.KUBELET_SILENT: "kubelet silent",
     Reason.CONTAINER_RUNTIME_DOWN: "container runtime down",
@@ -53,7 +56,22 @@ def stranding_node(relations: Relations, pod: Record) -> Record | None:
     if node.node_ready == "False" and pod.was(Status.DEGRADED):
         cannot_run = any(c.at_fault and not c.running for c in containers_of(pod.open()))
         return None if cannot_run else node
-    return node
+    return None if _failed_long_before(pod, node) else node
+
+
+def _failed_long_before(pod: Record, node: Record) -> bool:
+    """Whether a pod could not run while its node was still well. Once evicted, it only waits."""
+    lost = node.facts.since if isinstance(node.facts, NodeFacts) else None
+    if not (lost and pod.own and pod.own.status is Status.DEGRADED) or pod.deleting:
+        return False
+    obj = pod.open()
+    unready_since = (
+        parse_instant(condition.get("lastTransitionTime")) or lost
+        for condition in mappings_at(obj, "status", "conditions")
+        if (condition.get("type"), condition.get("status")) == ("Ready", "False")
+    )
+    is_old = next(unready_since, lost) < lost - _DECLINE_SECONDS
+    return is_old and any(c.at_fault and not c.running for c in containers_of(obj))
 
 
 def explain_node(view: ClusterView, node: Record, obj: Object) -> Cause:

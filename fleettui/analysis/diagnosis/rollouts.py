@@ -13,7 +13,6 @@ from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
 from fleettui.model.objects import Object, count_at, text_at
-from fleettui.model.problem import LONGEST_SUMMARY
 from fleettui.model.reasons import Reason
 from fleettui.model.text import counted
 from fleettui.model.verdict import Status
@@ -21,7 +20,6 @@ from fleettui.store.records import Owner, Record
 
 _REVISION = "deployment.kubernetes.io/revision"
 _REVISION_LABEL = "controller-revision-hash"
-_STILL_SERVES = "; the old version still serves"
 
 
 class _Update(NamedTuple):
@@ -35,18 +33,17 @@ class _Update(NamedTuple):
 
 def with_rollout(view: ClusterView, workload: Record, cause: Cause) -> Cause:
     """A workload's cause, which also says so if only its new version suffers from it."""
-    if workload.group_kind not in kinds.REPLICATED or cause.culprit or cause.vague:
+    if workload.group_kind not in kinds.REPLICATED or cause.culprit:
         return cause
     failing = view.get(cause.chain[1]) if len(cause.chain) > 1 else None
     if failing is None or cause.reason == Reason.STUCK_ON_OLD_REVISION:
         return cause
     if not (serving := _old_pods_ready(view, workload, failing)):
         return cause
-    fits = len(cause.text) + len(_STILL_SERVES) <= LONGEST_SUMMARY
     noted = f"the rollout fails; the old version still serves with {counted(serving, 'pod')}"
     return replace(
         cause,
-        text=cause.text + _STILL_SERVES if fits else cause.text,
+        old_version_serves=True,
         evidence=cause.evidence + evidence(("condition", noted)),
     )
 

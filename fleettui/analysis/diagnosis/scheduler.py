@@ -1,7 +1,7 @@
 """Pods that no scheduler looks at. One that runs answers within seconds, if only to refuse."""
 
 from fleettui.analysis.diagnosis.base import RULE, Check, Explainer, Stage, Verdicts, evidence
-from fleettui.analysis.diagnosis.control_plane import sole_host
+from fleettui.analysis.diagnosis.control_plane import DEFAULT_SCHEDULER, sole_host
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds, leases
 from fleettui.model.cause import Cause
@@ -12,7 +12,6 @@ from fleettui.model.verdict import Status, Verdict
 from fleettui.store.facts import PodFacts
 from fleettui.store.records import Record
 
-DEFAULT_SCHEDULER = "default-scheduler"
 _ANSWER_SECONDS = 60  # enough for a change of leader, or a queue of some thousand pods
 
 

@@ -3,6 +3,7 @@
 from fleettui.analysis.view import ClusterView
 from fleettui.model.objects import GroupKind, ObjectKey, text_at, value_at
 from fleettui.model.verdict import FAILING
+from fleettui.store import indexes
 from fleettui.store.records import Record
 from fleettui.store.relations import Relations
 
@@ -36,6 +37,6 @@ def failing_sources(view: ClusterView) -> dict[tuple[str, str], ObjectKey]:
     return {
         (record.namespace, text_at(record.open(), *path) or record.name): record.key
         for kind, path in _SECRET_NAMES.items()
-        for record in view.records_of(kind)
+        for record in sorted(view.indexed(indexes.unhealthy_of(kind)), key=lambda each: each.name)
         if view.track(record).was(*FAILING)
     }

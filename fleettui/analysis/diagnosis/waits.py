@@ -16,6 +16,8 @@ _PATIENCE_SECONDS = 60  # a controller's first retries come within a second
 _LONGEST_RETRY_SECONDS = 1200  # controller-runtime backs off for up to 1,000 s
 # Their waits have checks of their own.
 _EXPLAINED_ELSEWHERE = kinds.WORKLOADS | {kinds.POD, kinds.NODE, kinds.AUTOSCALER}
+# Policy engines put these on whatever they audit, and they hold nothing up.
+_AUDIT_REASONS = ("PolicyViolation", "AuditViolation", "DryrunViolation", "WarningAdmission")
 _FINALIZER_WAITS = {
     "kubernetes.io/pvc-protection": "a pod still uses it",
     "kubernetes.io/pv-protection": "a claim is still bound to it",
@@ -32,12 +34,19 @@ def _waits(record: Record) -> bool:
     return record.group_kind not in _EXPLAINED_ELSEWHERE and (own.is_base or record.deleting)
 
 
-def _refusal(view: ClusterView, record: Record) -> Event | None:
-    """The latest warning since the wait began."""
+def _warnings(view: ClusterView, record: Record) -> list[Event]:
+    """The warnings since the wait began, newest first."""
     began = (record.own.since if record.own else None) or record.waiting_since or 0
     # In files, a wait that the object does not date begins when they are read.
     began = 0 if view.from_files and record.own and not record.own.since else began
-    return next((event for event in view.warnings(record) if event.at >= began - 1), None)
+    events = view.warnings(record)
+    return [each for each in events if each.at >= began - 1 and each.reason not in _AUDIT_REASONS]
+
+
+def _refusal(warnings: list[Event]) -> Event | None:
+    """The latest warning that is still being repeated or, failing that, the latest."""
+    recent = [each for each in warnings if each.at >= warnings[0].at - _LONGEST_RETRY_SECONDS]
+    return min(recent, key=lambda each: each.count < _REFUSALS, default=None)
 
 
 def _is_unbound_claim(record: Record, obj: Object) -> bool:
@@ -49,7 +58,7 @@ def explain_wait(view: ClusterView, record: Record, obj: Object) -> Cause | None
     own = record.own
     if not (own and _waits(record)) or _is_unbound_claim(record, obj):
         return None
-    refusal = _refusal(view, record)
+    refusal = _refusal(warnings := _warnings(view, record))
     observed = evidence(("event", refusal.message if refusal else ""), ("condition", own.message))
     if record.deleting:
         finalizers = value_at(obj, "metadata", "finalizers")
@@ -67,7 +76,9 @@ def explain_wait(view: ClusterView, record: Record, obj: Object) -> Cause | None
         reason = Reason.STUCK
     else:
         return None
-    return Cause(reason, _text(own, refusal), (record.key,), refusal.reason, evidence=observed)
+    # Not the latest's reason, as several may take turns.
+    qualifier = min(each.reason for each in warnings)
+    return Cause(reason, _text(own, refusal), (record.key,), qualifier, evidence=observed)
 
 
 def _text(own: Verdict, refusal: Event) -> str:
@@ -75,7 +86,7 @@ def _text(own: Verdict, refusal: Event) -> str:
 
 
 def degrade_refused(view: ClusterView, record: Record) -> Verdicts:
-    own, refusal = record.own, _refusal(view, record)
+    own, refusal = record.own, _refusal(_warnings(view, record))
     if own is None or refusal is None or refusal.count < _REFUSALS:
         return
     if _is_unbound_claim(record, record.open()):

@@ -56,7 +56,7 @@ def _detail(fleet: Fleet, record: Record) -> str:
         return "exists"
     # The cause is given once, for the top of each chain of owners.
     cause = None if record.owner or record.status in PASSING else fleet.cause_of(record)
-    return cause.text if cause else record.message
+    return cause.text + cause.ending if cause else record.message
 
 
 def _features(app: Application) -> Iterator[Entry]:

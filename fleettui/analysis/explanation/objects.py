@@ -87,7 +87,7 @@ def _headline(fleet: Fleet, cluster: Cluster, record: Record, now: float) -> Ite
 
 
 def _cause(record: Record, cause: Cause | None) -> Iterator[Entry]:
-    if text := cause.text if cause else record.verdict and record.verdict.message:
+    if text := cause.text + cause.ending if cause else record.verdict and record.verdict.message:
         alarming = record.was(Status.DEGRADED, Status.MISSING)
         yield Entry("" if record.was(*PASSING) else "Cause:", detail=text, alarming=alarming)
     if cause and record.was(*FAILING):

@@ -241,5 +241,5 @@ def _is_scheduled_run(record: Record, verdicts: list[Verdict]) -> bool:
 
 def _describe(fleet: Fleet, record: Record, verdict: Verdict) -> str:
     cause = fleet.cause_of(record) if verdict is record.verdict else None
-    why = cause.text if cause else verdict.message
+    why = cause.text + cause.ending if cause else verdict.message
     return f"{record.cluster}: {fleet.title(record)} is {verdict.status}: {why} ({verdict.rule})"

@@ -1,17 +1,23 @@
 """The problem of a control plane component whose Lease has run out."""
 
 from fleettui.analysis.diagnosis.base import evidence
-from fleettui.analysis.diagnosis.control_plane import component_key, failing_pod, stopped_components
-from fleettui.analysis.diagnosis.scheduler import DEFAULT_SCHEDULER
+from fleettui.analysis.diagnosis.control_plane import (
+    DEFAULT_SCHEDULER,
+    component_key,
+    components_stopped_by_pods,
+    stopped_components,
+)
 from fleettui.analysis.problems.next_steps import next_step
 from fleettui.analysis.view import ClusterView
 from fleettui.model import leases
 from fleettui.model.leases import Lease
+from fleettui.model.objects import ObjectKey
 from fleettui.model.problem import Impact, Problem, ProblemId, Subject
 from fleettui.model.reasons import Reason
 from fleettui.model.times import format_instant
 from fleettui.model.verdict import Status
 
+_NAMES = {leases.CONTROLLER_MANAGER: "the controller manager", leases.SCHEDULER: "the scheduler"}
 _OUTAGES = {
     leases.CONTROLLER_MANAGER: (
         Reason.CONTROLLER_MANAGER_DOWN,
@@ -28,13 +34,17 @@ _OUTAGES = {
 
 
 def control_plane_problems(view: ClusterView) -> list[Problem]:
-    found = []
-    for component, lease in view.memo(stopped_components).items():
-        pod = failing_pod(view, component)
-        # Its pod's row says why it has stopped.
-        if not (pod and pod.was(Status.DEGRADED)):
-            found.append(_problem(view, lease))
+    # Their pods' rows say that they have stopped, and why.
+    explained = view.memo(components_stopped_by_pods).values()
+    stopped = view.memo(stopped_components).values()
+    found = [_problem(view, lease) for lease in stopped if lease.name not in explained]
     return [each.as_stale() for each in found] if found and view.connection.lost else found
+
+
+def outage_caused_by(view: ClusterView, pod: ObjectKey) -> str:
+    """In words, the outage of the component that has stopped for want of this pod, if any."""
+    component = view.memo(components_stopped_by_pods).get(pod)
+    return f"{_NAMES[component]} has stopped" if component else ""
 
 
 def _problem(view: ClusterView, lease: Lease) -> Problem:

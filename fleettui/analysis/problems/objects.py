@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from fleettui.analysis.problems.applications import as_application_problem
+from fleettui.analysis.problems.control_plane import outage_caused_by
 from fleettui.analysis.problems.findings import Finding, Findings, findings_topic
 from fleettui.analysis.problems.impact import affected_object, impact_of
 from fleettui.analysis.problems.next_steps import next_step
@@ -14,6 +15,7 @@ from fleettui.model.cause import Cause, Evidence
 from fleettui.model.objects import ObjectKey
 from fleettui.model.problem import (
     CONTROL_PLANE,
+    LONGEST_SUMMARY,
     MOST_EVIDENCE,
     NODE_GROUP,
     Problem,
@@ -90,6 +92,9 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         cause, text, ready = failure
     else:
         text = with_consequence(cause, group, affected)
+    outage = outage_caused_by(view, cause.subject)
+    if outage and not any(finding.cause.role for finding in group):
+        text = f"{outage}: {text}"
     observed = cause.evidence
     if cause.crashed and (log := view.crash_log(*cause.crashed)) and log.line:
         observed = Evidence("log", log.line), *observed
@@ -104,7 +109,7 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         status=status,
         impact=impact_of(cause.reason, status, affected),
         reason=str(cause.reason),
-        summary=summarize(f"stuck: {text}" if status is Status.PROGRESSING else text),
+        summary=_summary(f"stuck: {text}" if status is Status.PROGRESSING else text, cause),
         title=_TITLES[named.kind] + named.name
         if not named.group and named.kind in _TITLES
         else view.title(named),
@@ -119,10 +124,16 @@ def _problem(view: ClusterView, subject: ObjectKey, group: list[Finding]) -> Pro
         next_step=cause.next_step or next_step(cause.reason),
         # Of two causes in one workload, its own drill-down shows only one.
         focus=culprit.key if is_node or any(f.key == culprit.key for f in group) else group[0].key,
-        managed=any(finding.managed for finding in group),
+        managed=bool(outage) or any(finding.managed for finding in group),
     )
     found = problem if cause.culprit else as_application_problem(view, culprit, problem, cause)
     return found.as_stale() if found and lead.stale else found
+
+
+def _summary(text: str, cause: Cause) -> str:
+    """A failed rollout always says so, as its row shows all pods ready."""
+    fits = len(summarize(text) + cause.ending) <= LONGEST_SUMMARY
+    return summarize(text, ending=cause.ending if fits else "; the rollout fails")
 
 
 def _fails(record: Record) -> bool:
