@@ -141,8 +141,13 @@ def test_problems_are_derived_under_the_released_crds_and_published_after_an_upg
             assert len(heartbeats) <= 8, "reports go on being written without their problems"
             return now.get("problems")
 
+        def settled():
+            # The server answers 429 for a changed CRD until its cache is ready again.
+            answer, _ = problems(*from_reports(prod))
+            return answer if answer["clusters"][0]["state"] == "Live" else None
+
         exporter.until(has_problems)
-        answer, _ = problems(*from_reports(prod))
+        answer = exporter.until(settled)
     assert culprits(answer) == CULPRITS
     assert not says_derived(answer)
 
