@@ -9,7 +9,8 @@ from itertools import islice
 from fleettui.analysis.diagnosis.containers import Container, containers_of
 from fleettui.kube.errors import ApiError
 from fleettui.model.messages.logs import failure_line, without_colours
-from fleettui.model.objects import ObjectKey, text_at
+from fleettui.model.messages.runtime import telling_line
+from fleettui.model.objects import ObjectKey
 from fleettui.model.secrets import LogRedactor, redact, secrets_of
 from fleettui.model.text import shortened
 from fleettui.sources.base import Source
@@ -69,10 +70,10 @@ class CrashLogReader:
 
     async def _read(self, pod: Record, container: Container) -> None:
         run, known = (pod.uid, container.finished_at), secrets_of(pod.open())
-        lines, status = [], 0
+        lines, status = container.log_tail.splitlines(), 0
         try:
             async with asyncio.timeout(_TIMEOUT_SECONDS):
-                lines = await self._source.failed_run_log(pod, container)
+                lines = lines or await self._source.failed_run_log(pod, container)
         except ApiError as error:
             status = error.status
         except TimeoutError:
@@ -84,14 +85,15 @@ class CrashLogReader:
             self._refused_until[pod.cluster, pod.namespace] = retry_at
             writer.set_logs_forbidden(True)
             return
-        if lines and (pod.cluster, pod.namespace) in self._refused_until:
+        fetched = lines and not container.log_tail
+        if fetched and (pod.cluster, pod.namespace) in self._refused_until:
             del self._refused_until[pod.cluster, pod.namespace]
             writer.set_logs_forbidden(any(name == pod.cluster for name, _ in self._refused_until))
         redactor = LogRedactor(known)
+        lines = [redactor.redact(without_colours(each)) for each in lines]
+        # The program may have written the message itself, and then any line of it says why.
+        line = failure_line(lines) or (telling_line("\n".join(lines)) if container.log_tail else "")
         # Once more afterwards, as JSON's escapes can disguise a secret.
-        line = redact(
-            failure_line([redactor.redact(without_colours(each)) for each in lines]), known
-        )
-        unexplained = not text_at(container.last_run, "message")
+        line, unexplained = redact(line, known), not container.termination_message
         log = CrashLog(run, shortened(line, _LONGEST_LINE), names_the_cause=unexplained)
         writer.set_crash_log(pod.key, container.name, log)

@@ -36,10 +36,20 @@ local CONFIG_CAUSES = {
   { "runasnonroot", "image would run as root" },
 }
 
+-- The names of the containers whose termination message may be the end of their log.
+local function quoting_logs(specs)
+  local names = {}
+  for _, spec in ipairs(health.items(specs)) do
+    names[text(spec.name) or "?"] = spec.terminationMessagePolicy == "FallbackToLogsOnError"
+  end
+  return names
+end
+
 -- Init containers first, as they hold up the rest.
 function containers.all()
   local all = {}
-  local function add(statuses, role)
+  local function add(statuses, specs, role)
+    local quotes_log = quoting_logs(specs)
     for _, status in ipairs(health.items(statuses)) do
       local state = map(status.state)
       all[#all + 1] = {
@@ -47,6 +57,7 @@ function containers.all()
         label = role .. " " .. (text(status.name) or "?"),
         init = role ~= "container",
         image = text(status.image) or "?",
+        quotes_log = quotes_log[text(status.name) or "?"],
         ready = status.ready == true,
         restarts = count(status.restartCount),
         waiting = state.waiting and map(state.waiting),
@@ -56,8 +67,10 @@ function containers.all()
       }
     end
   end
-  add(field("status.initContainerStatuses"), "init container")
-  add(field("status.containerStatuses"), "container")
+  local init_specs = field("spec.initContainers", "name", "terminationMessagePolicy")
+  local specs = field("spec.containers", "name", "terminationMessagePolicy")
+  add(field("status.initContainerStatuses"), init_specs, "init container")
+  add(field("status.containerStatuses"), specs, "container")
   return all
 end
 
@@ -69,15 +82,21 @@ local function ending(run)
   return run.reason == "OOMKilled" and "OOM-killed" or string.format("exit %d", count(run.exitCode))
 end
 
+-- Verdicts are published, so they hold no log text.
+local function termination_message(container, run)
+  local never_ran = run.reason == "StartError" or run.reason == "ContainerCannotRun"
+  return (never_ran or not container.quotes_log) and run.message or nil
+end
+
 -- The kubelet's own message is left out: it holds a back-off time that keeps changing.
 local function crash_loop(container, run)
   local how = (run.exitCode or run.reason) and ", " .. ending(run) or ""
-  return with_detail(container.label .. " crash-loops" .. how, run.message)
+  return with_detail(container.label .. " crash-loops" .. how, termination_message(container, run))
 end
 
 local function failure(container, run)
   local how = run.reason == "OOMKilled" and " was OOM-killed" or " failed, " .. ending(run)
-  return with_detail(container.label .. how, run.message)
+  return with_detail(container.label .. how, termination_message(container, run))
 end
 
 local function short_image(image)

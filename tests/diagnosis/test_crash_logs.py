@@ -126,3 +126,17 @@ def test_it_is_read_from_a_dump_folder(tmp_path):
     )
     [found] = problems("-f", tmp_path / "dump")["problems"]
     assert found["summary"].endswith(f": {SHOWN}")
+
+
+def test_a_termination_message_that_may_come_from_the_log_is_log_text(tmp_path):
+    status = crashing()
+    status["containerStatuses"][0]["lastState"]["terminated"]["message"] = "\n".join(SAID)
+    app = APP | {"terminationMessagePolicy": "FallbackToLogsOnError"}
+    (path := tmp_path / "dump.json").write_text(
+        json.dumps(workload("api", status, containers=[app]))
+    )
+    [found] = problems("-f", path)["problems"]
+    assert found["summary"].endswith(SHOWN)
+    reported = fleettui("report", "-f", path, "-o", "json").stdout
+    assert "crash-loops, exit 1" in reported
+    assert "was refused" not in reported

@@ -60,6 +60,16 @@ class Container(Struct, frozen=True):
         return value_at(self.status, "state", "terminated")
 
     @property
+    def termination_message(self) -> str:
+        return "" if self.log_tail else text_at(self.last_run, "message")
+
+    @property
+    def log_tail(self) -> str:
+        """The last run's message, where the kubelet may have taken it from the log."""
+        from_log = text_at(self.spec, "terminationMessagePolicy") == "FallbackToLogsOnError"
+        return text_at(self.last_run, "message") if from_log else ""
+
+    @property
     def last_run_lost(self) -> bool:
         """Whether it runs again, and the kubelet has dropped its record of the run before."""
         return self.running and self.restarts > 0 and not self.last_run

@@ -143,7 +143,7 @@ def crash_cause(pod: Record, container: Container, *, quote: bool = True) -> Cau
     restarts = LOOP_RESTARTS if container.running else 1
     loops = container.crash_loops or (container.restarts >= restarts and container.ran_briefly)
     # Redacted as a whole, as one line of a key no longer looks like a secret.
-    said = redact(text_at(run, "message")) if quote else ""
+    said = redact(container.termination_message) if quote else ""
     detail, step = telling_line(said), ""
     if container.out_of_memory:
         reason = Reason.OUT_OF_MEMORY
@@ -155,7 +155,7 @@ def crash_cause(pod: Record, container: Container, *, quote: bool = True) -> Cau
         if run:
             code = count_at(run, "exitCode")
             text, detail = f"{text}, exit {code}", detail or _EXIT_CODES.get(code, "")
-        if denied := _denied_on_volume(container, said):
+        if denied := _denied_on_volume(container, said or (container.log_tail if quote else "")):
             detail, step = denied
     return Cause(
         reason,
@@ -182,10 +182,11 @@ def _denied_on_volume(container: Container, said: str) -> tuple[str, str] | None
             if not root or not f"{path}/".startswith(f"{root}/"):
                 continue
             # Volumes such as ConfigMaps are read-only whatever the mount says.
+            shown = root if container.log_tail else path
             if mount.get("readOnly") is True or is_read_only(said, path):
-                text = f"no permission for {path}, as volume {name} is mounted read-only"
+                text = f"no permission for {shown}, as volume {name} is mounted read-only"
                 return text, "mount the volume writable, or have the program write elsewhere"
-            text = f"permission denied on volume {name}, at {path}"
+            text = f"permission denied on volume {name}, at {shown}"
             return text, "set the pod's fsGroup or runAsUser to match the volume's owner"
     return None
 

@@ -21,7 +21,7 @@ from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.cause import Cause
 from fleettui.model.messages.probes import ProbeFailure, killing_probe
-from fleettui.model.objects import Object, text_at
+from fleettui.model.objects import Object
 from fleettui.model.reasons import Reason
 from fleettui.store.records import Record
 from fleettui.store.warnings import Event
@@ -120,7 +120,7 @@ def _killed(view: ClusterView, event: Event, probe: Probe | None, container: Con
         # Repeated events are throttled, so the last one can be several runs old.
         fresh = event.at + view.clock_skew >= container.started_at(last_run=True)
         return fresh or bool(probe and probe.fits(seconds, with_grace=True))
-    if probe is None or container.out_of_memory or text_at(container.last_run, "message"):
+    if probe is None or container.out_of_memory or container.termination_message:
         return False
     # A program may answer SIGTERM with any code. Then the count and the timing must both agree.
     often = event.count >= probe.threshold * min(container.restarts or 1, _KILLS_COUNTED)
