@@ -212,6 +212,9 @@ class Monitor:
         for each in listed:
             each.set_diagnosed()
         writer.set_diagnosed(alarms)
+        if revision != self._analysed_revision:
+            # A new verdict can call for more watches, which must begin before all looks done.
+            self.source.update_watches()
         self._analysed_revision = revision
         if self.analyzer.has_work:
             self._woken.set()

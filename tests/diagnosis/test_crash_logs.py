@@ -10,7 +10,7 @@ from fleettui.model.messages.logs import failure_line
 from tests.outputs.test_problems import problems
 from tests.support import staging
 from tests.support.command import fleettui
-from tests.support.objects import ago, crashing, running
+from tests.support.objects import ago, crashing, pod, pod_status, running, warning
 from tests.support.staging import workload
 from tests.support.terminal import Terminal
 
@@ -140,3 +140,14 @@ def test_a_termination_message_that_may_come_from_the_log_is_log_text(tmp_path):
     reported = fleettui("report", "-f", path, "-o", "json").stdout
     assert "crash-loops, exit 1" in reported
     assert "was refused" not in reported
+
+
+def test_a_loop_that_only_its_events_show_is_found_in_one_reading(east):
+    namespace = east.namespace()
+    run = {"exitCode": 1, "reason": "Error", "startedAt": ago(130), "finishedAt": ago(30)}
+    state = {"running": {"startedAt": ago(5)}}
+    status = pod_status("Running", state, ready=True, restarts=2, last={"terminated": run})
+    looping = east.apply(pod("looping", namespace, status))
+    east.apply(warning(looping, "BackOff", "Back-off restarting failed container app"))
+    found = problems("--kubeconfig", east.kubeconfig, "-n", namespace)["problems"]
+    assert [each["summary"] for each in found] == ["container app crash-loops, exit 1"]

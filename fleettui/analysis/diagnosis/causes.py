@@ -17,6 +17,7 @@ from fleettui.store.records import Record
 from fleettui.store.relations import DEEPEST_CHAIN
 
 _DELETION_SECONDS = 120
+_FINALIZER_SECONDS = 30  # for a pod that has no containers left to stop
 _MOST_BLOCKERS = 3  # a webhook whose pods find no node, for want of the network plugin
 _ENDS_OF_CHAINS = (kinds.POD, kinds.NODE, kinds.CLAIM)
 # Nothing that the object owns says more than these.
@@ -80,7 +81,8 @@ def _says_more(view: ClusterView, cause: Cause) -> bool:
         return False
     # Not its age, as it may have been Progressing before it was deleted.
     deleted = culprit.own and culprit.own.since
-    return view.has_passed((deleted or 0) - view.clock_skew + _DELETION_SECONDS)
+    wait = _FINALIZER_SECONDS if culprit.finished else _DELETION_SECONDS
+    return view.has_passed((deleted or 0) - view.clock_skew + wait)
 
 
 def _suspects(view: ClusterView, record: Record) -> list[Record]:
