@@ -4,13 +4,16 @@ BIN := .venv/bin
 PYTEST_ARGS ?= -n 2 --dist loadfile
 KUBE_PACKAGES := kubernetes-server=1.34 kubernetes-client=1.34 etcd kubernetes-helm
 
-.PHONY: demo test lint screenshots schemas bench soak
+.PHONY: demo test test-node lint screenshots schemas bench soak
 
 demo: .venv/.installed
 	$(BIN)/fleettui --demo
 
 test: lint .tools/.installed
 	$(BIN)/pytest $(PYTEST_ARGS)
+
+test-node: .venv/.dev-installed .tools/.installed
+	$(BIN)/pytest tests/node/live.py $(NODE_ARGS)
 
 lint: .venv/.dev-installed
 	$(BIN)/ruff check
