@@ -27,9 +27,8 @@ def test_one_bad_image_in_two_clusters_is_one_row(east, west, tmp_path):
     kubeconfig = write_kubeconfig(tmp_path / "kubeconfig", east, west)
     options = ["--kubeconfig", kubeconfig, "--all-contexts", "-n", namespace]
     with Terminal(*options) as screen:
-        screen.sees_row(
-            "Impaired deploy shop/checkout east +1 4/4", "image checkout:1.43 not found"
-        )
+        screen.sees_row("Impaired deploy shop/checkout east +1 4/4", "image checkout:1.43 not")
+        screen.sees("image checkout:1.43 not found; the old version still serves")
         screen.settles_on("1 problem ")
         screen.press("enter")
         screen.until(lambda: "container app ErrImagePull" in screen.selected)
