@@ -141,7 +141,7 @@ CRASHES = [
         ),
         BACKS_OFF,
         "ContainerCrashed",
-        "permission denied on volume data, at /data/db",
+        "permission denied on volume data, at /data",
     ),
     fault(
         deployment(
@@ -151,7 +151,7 @@ CRASHES = [
         ),
         BACKS_OFF,
         "ContainerCrashed",
-        "/etc/app/lock, as volume data is mounted read-only",
+        "/etc/app, as volume data is mounted read-only",
         config_map("config-is-read-only", mode="fast"),
     ),
     fault(
