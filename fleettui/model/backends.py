@@ -1,4 +1,4 @@
-"""The Services that Ingresses, Gateway API routes, webhooks and aggregated APIs send to."""
+"""The Services that Ingresses, routes, webhooks and aggregated APIs send to."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,9 @@ _ALB_ACTION = "use-annotation"
 _REDIRECTS = re.compile(
     r"/(?:(?:permanent|temporal|request|http)-redirect|redirect-to|skipper-routes)$"
 )
-_RETURNS = re.compile(r"\b(?:return\s+\d{3}|rewrite\s+\S+\s+https?://)")
+# A rewrite counts only if its pattern takes every path, as `^` and `^/(.*)$` do.
+_RETURNS = re.compile(r"\b(?:return\s+\d{3}|rewrite\s+[\^/().*?$\"']+\s+[\"']?https?://)")
+_COMMENT = re.compile(r"(?:^|(?<=[\s;]))#.*")
 _CANARY = "nginx.ingress.kubernetes.io/canary"
 
 
@@ -25,9 +27,10 @@ class Backend(NamedTuple):
 
 
 def route_backends(route: Object) -> list[Backend]:
-    """The Services to which an Ingress or a Gateway API route sends any traffic."""
+    """The Services to which an Ingress or a route sends any traffic."""
     namespace = text_at(route, "metadata", "namespace")
-    read = _of_ingress if route.get("kind") == "Ingress" else _of_gateway_route
+    readers = {"Ingress": _of_ingress, "Route": _of_openshift_route}
+    read = readers.get(text_at(route, "kind"), _of_gateway_route)
     return [each for each in read(route, namespace) if each.service and each.port != _ALB_ACTION]
 
 
@@ -59,7 +62,7 @@ def _sends_nothing(annotations: object) -> bool:
 
 def _always_returns(snippet: str) -> bool:
     # Within a block, such as an `if` or a `location`, it answers only some requests.
-    return bool(_RETURNS.search(snippet.partition("{")[0]))
+    return bool(_RETURNS.search(_COMMENT.sub("", snippet).partition("{")[0]))
 
 
 def _of_gateway_route(route: Object, namespace: str) -> Iterator[Backend]:
@@ -69,6 +72,17 @@ def _of_gateway_route(route: Object, namespace: str) -> Iterator[Backend]:
             if kind in (("", "Service"), ("core", "Service")) and each.get("weight") != 0:
                 where, name = text_at(each, "namespace") or namespace, text_at(each, "name")
                 yield Backend(where, name, count_at(each, "port"), f"rule {number}")
+
+
+def _of_openshift_route(route: Object, namespace: str) -> Iterator[Backend]:
+    spec = route.get("spec")
+    # A number is a port of the pods, which a Service may know only by its name.
+    port = value_at(spec, "port", "targetPort")
+    named = port if isinstance(port, str) and not port.isdigit() else 0
+    sender = text_at(spec, "host") + (text_at(spec, "path") or "/")
+    for each in (value_at(spec, "to"), *mappings_at(spec, "alternateBackends")):
+        if value_at(each, "weight") != 0:
+            yield Backend(namespace, text_at(each, "name"), named, sender)
 
 
 def called_backend(reference: object, caller: str) -> Backend | None:

@@ -22,6 +22,7 @@ DISRUPTION_BUDGET = GroupKind("policy", "PodDisruptionBudget")
 ENDPOINT_SLICE = GroupKind("discovery.k8s.io", "EndpointSlice")
 INGRESS = GroupKind("networking.k8s.io", "Ingress")
 INGRESS_CLASS = GroupKind("networking.k8s.io", "IngressClass")
+GATEWAY = GroupKind("gateway.networking.k8s.io", "Gateway")
 VOLUME = GroupKind("", "PersistentVolume")
 STORAGE_CLASS = GroupKind("storage.k8s.io", "StorageClass")
 CSI_NODE = GroupKind("storage.k8s.io", "CSINode")
@@ -39,10 +40,11 @@ BATCH = frozenset({JOB, CRON_JOB})
 REPLICATED = frozenset({DEPLOYMENT, REPLICA_SET, STATEFUL_SET, DAEMON_SET})
 WORKLOADS = REPLICATED | BATCH
 WIRED = frozenset({SERVICE, DEPLOYMENT, STATEFUL_SET, DAEMON_SET})  # what serves, and what calls it
-ROUTES = frozenset({INGRESS}) | {
-    GroupKind("gateway.networking.k8s.io", f"{protocol}Route")
+GATEWAY_ROUTES = frozenset(
+    GroupKind(GATEWAY.group, f"{protocol}Route")
     for protocol in ("HTTP", "GRPC", "TLS", "TCP", "UDP")
-}
+)
+ROUTES = GATEWAY_ROUTES | {INGRESS, GroupKind("route.openshift.io", "Route")}
 WEBHOOKS = frozenset(
     GroupKind("admissionregistration.k8s.io", f"{sort}WebhookConfiguration")
     for sort in ("Mutating", "Validating")

@@ -92,6 +92,7 @@ class Reason(StrEnum):
     SERVICE_ADDRESS_WRONG = "ServiceAddressWrong"
     BACKEND_MISSING = "BackendMissing"
     BACKEND_PORT_MISSING = "BackendPortMissing"
+    GATEWAY_MISSING = "GatewayMissing"
     INGRESS_CLASS_MISSING = "IngressClassMissing"
     SCALED_TO_ZERO = "ScaledToZero"
     AUTOSCALER_FAILING = "AutoscalerFailing"

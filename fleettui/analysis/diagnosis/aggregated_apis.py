@@ -1,6 +1,6 @@
 """Aggregated APIs that are down, and the autoscalers that are blind for want of them."""
 
-from fleettui.analysis.diagnosis.backends import fault_of, needed_at_zero
+from fleettui.analysis.diagnosis.backends import fault_of, needed_service
 from fleettui.analysis.diagnosis.base import Check, Explainer, Stage, Verdicts, evidence
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
@@ -54,8 +54,8 @@ def explain_api(view: ClusterView, api_service: Record, obj: Object) -> Cause | 
 def degrade_idle_backend(view: ClusterView, api_service: Record) -> Verdicts:
     backend = called_backend(value_at(api_service.open(), "spec", "service"), api_service.name)
     fault = fault_of(view, api_service, backend) if backend else None
-    if backend and fault and fault.reason is Reason.SCALED_TO_ZERO:
-        yield from needed_at_zero(view, backend)
+    if backend and fault:
+        yield from needed_service(view, backend, fault)
 
 
 def explain_blind_autoscaler(view: ClusterView, autoscaler: Record, obj: Object) -> Cause | None:

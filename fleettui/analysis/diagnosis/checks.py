@@ -7,6 +7,7 @@ from fleettui.analysis.diagnosis import (
     admission,
     aggregated_apis,
     evictions,
+    gateways,
     hidden_failures,
     namespaces,
     node_removal,
@@ -22,6 +23,7 @@ from fleettui.analysis.diagnosis import (
     scheduling,
     services,
     sidecars,
+    teardown,
     volumes,
     waits,
     webhooks,
@@ -36,6 +38,8 @@ from fleettui.model.objects import GroupKind
 # Where several propose a verdict for one object, the first decides.
 CHECKS = (
     node_removal.LEAVING_NODE,
+    teardown.WORKLOAD,
+    teardown.DEPENDENT,
     nodes.SILENT_NODE,
     scheduler.UNSEEN_POD,
     past_runs.FAILED_RUN,
@@ -55,6 +59,7 @@ CHECKS = (
     node_removal.SHRINKING_DAEMON_SET,
     evictions.REPEATED_LOSS,
     scale_up.SLOW_SCALE_UP,
+    gateways.NO_PARENT,
     routes.DEAD_BACKEND,
     webhooks.NO_BACKEND,
     aggregated_apis.IDLE_BACKEND,

@@ -1,8 +1,8 @@
-"""Ingresses and Gateway API routes that lead nowhere."""
+"""Ingresses and routes that lead nowhere."""
 
 from collections.abc import Sequence
 
-from fleettui.analysis.diagnosis.backends import Fault, fault_of, needed_at_zero
+from fleettui.analysis.diagnosis.backends import Fault, fault_of, needed_service
 from fleettui.analysis.diagnosis.base import (
     RULE,
     SETTLING_SECONDS,
@@ -14,6 +14,7 @@ from fleettui.analysis.diagnosis.base import (
     evidence,
 )
 from fleettui.analysis.diagnosis.scale_to_zero import sleeps_on_purpose
+from fleettui.analysis.diagnosis.teardown import teardown_verdict
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.backends import Backend, route_backends
@@ -60,13 +61,17 @@ def _may_work(view: ClusterView, route: Record, backend: Backend, fault: Fault) 
 
 
 def routes_nothing(view: ClusterView, route: Record) -> bool:
-    """Whether every backend of a route is dead."""
+    """Whether a route has no Gateway, or every backend of it is dead."""
+    if route.derived and route.derived.reason == Reason.GATEWAY_MISSING:
+        return True
     return 0 < len(view.memo(_dead_backends, route)) == len(view.memo(_backends, route))
 
 
 def judge_route(view: ClusterView, route: Record) -> Verdicts:
     dead = view.memo(_dead_backends, route)
     if not (dead and route.own):
+        return
+    if view.memo(teardown_verdict, route.namespace):
         return
     text, failed = _text(route, *dead[0]), route.own.status is Status.DEGRADED
     if not (failed or view.has_passed((route.created or 0) + SETTLING_SECONDS)):
@@ -78,8 +83,7 @@ def judge_route(view: ClusterView, route: Record) -> Verdicts:
         since = route.own.since if failed else None
         yield route, Verdict(Status.DEGRADED, text, RULE, since, reason=reason)
     for backend, fault in dead:
-        if fault.reason is Reason.SCALED_TO_ZERO:
-            yield from needed_at_zero(view, backend, f"{route.kind.kind} {route.name}")
+        yield from needed_service(view, backend, fault, f"{route.kind.kind} {route.name}")
 
 
 def _is_refused(route: Record) -> bool:

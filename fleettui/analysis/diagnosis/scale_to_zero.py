@@ -11,11 +11,9 @@ from fleettui.model.verdict import Status
 from fleettui.store import indexes
 from fleettui.store.records import Record
 
-_SCALERS = (
-    kinds.AUTOSCALER,
-    GroupKind("keda.sh", "ScaledObject"),
-    GroupKind("http.keda.sh", "HTTPScaledObject"),
-)
+_SCALED_OBJECT = GroupKind("keda.sh", "ScaledObject")
+_SCALERS = (kinds.AUTOSCALER, GroupKind("http.keda.sh", "HTTPScaledObject"), _SCALED_OBJECT)
+_SLEEP_SCHEDULE = GroupKind("kube-green.com", "SleepInfo")
 # How the labels and annotations begin of tools that stop workloads and start them again.
 _SLEEP_MARKS = (
     "serving.knative.dev/",
@@ -32,8 +30,15 @@ def sleeps_on_purpose(view: ClusterView, namespace: str, name: str) -> bool:
     workloads = scaled_to_zero(view, service) if service else []
     if view.fleet.by_label or (service and _is_marked(service)):
         return True  # a label selector may hide the autoscaler
+    if namespace in view.memo(_sleeping_namespaces):
+        return True
     woken = view.memo(_woken_on_demand)
     return any(w.owner or _is_marked(w) or (namespace, w.name) in woken for w in workloads)
+
+
+def _sleeping_namespaces(view: ClusterView) -> set[str]:
+    schedules = map(view.track, view.records_of(_SLEEP_SCHEDULE))
+    return {s.namespace for s in schedules if text_at(s.open(), "status", "operation") == "SLEEP"}
 
 
 def _is_marked(record: Record) -> bool:
@@ -43,18 +48,23 @@ def _is_marked(record: Record) -> bool:
 
 
 def _woken_on_demand(view: ClusterView) -> set[tuple[str, str]]:
+    # A ScaledObject comes last, and so overrules the autoscaler that KEDA makes for it.
     scalers = (scaler for kind in _SCALERS for scaler in view.records_of(kind))
-    return {(each.namespace, view.memo(_woken_by, each)) for each in scalers}
+    wakes = dict(view.memo(_target_of, each) for each in scalers)
+    return {target for target, from_zero in wakes.items() if from_zero}
 
 
-def _woken_by(_: ClusterView, scaler: Record) -> str:
-    """The name of the workload that it scales up from zero. A plain autoscaler does not."""
-    spec = scaler.open().get("spec")
-    if scaler.group_kind == kinds.AUTOSCALER and value_at(spec, "minReplicas") != 0:
-        owned_by_keda = scaler.owner and scaler.owner.kind in _SCALERS
-        if not (owned_by_keda or _is_marked(scaler)):
-            return ""
-    return text_at(spec, "scaleTargetRef", "name")
+def _target_of(view: ClusterView, scaler: Record) -> tuple[tuple[str, str], bool]:
+    """The workload that it scales, and whether it may leave that at zero."""
+    obj = view.track(scaler).open()
+    spec = obj.get("spec")
+    target = scaler.namespace, text_at(spec, "scaleTargetRef", "name")
+    if scaler.group_kind == kinds.AUTOSCALER:
+        owned_by_keda = scaler.owner is not None and scaler.owner.kind in _SCALERS
+        return target, value_at(spec, "minReplicas") == 0 or owned_by_keda or _is_marked(scaler)
+    paused_at = text_at(obj, "metadata", "annotations", "autoscaling.keda.sh/paused-replicas")
+    idles = value_at(spec, "idleReplicaCount") == 0 or paused_at == "0"
+    return target, idles or not value_at(spec, "minReplicaCount")
 
 
 def _cause(service: Record, workload: Record, text: str, seen: str = "") -> Cause:

@@ -9,6 +9,7 @@ from fleettui.analysis.diagnosis.links import (
     is_at_rest,
     selector_of,
 )
+from fleettui.analysis.diagnosis.teardown import teardown_verdict
 from fleettui.analysis.view import ClusterView
 from fleettui.model import kinds
 from fleettui.model.objects import value_at
@@ -37,6 +38,8 @@ def service_verdict(view: ClusterView, service: Record) -> Verdict | None:
         return None
     if not view.coverage.is_complete(kinds.ENDPOINT_SLICE, service.namespace):
         return None
+    if leaving := view.memo(teardown_verdict, service.namespace):
+        return leaving
     pods = [pod for pod in endpoint_pods(view, service) if not pod.deleting] if listed else []
     behind = pods or idle_workloads_selected(view, service)
     statuses = {each.verdict.status for each in behind if each.verdict}

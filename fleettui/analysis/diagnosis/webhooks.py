@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fleettui.analysis.diagnosis.backends import Fault, fault_of, needed_at_zero
+from fleettui.analysis.diagnosis.backends import Fault, fault_of, needed_service
 from fleettui.analysis.diagnosis.base import (
     RULE,
     SETTLING_SECONDS,
@@ -41,10 +41,19 @@ def _fail_closed(_: ClusterView, configuration: Record) -> list[_Webhook]:
     for each in mappings_at(obj, "webhooks"):
         backend = called_backend(value_at(each, "clientConfig", "service"), text_at(each, "name"))
         rules = mappings_at(each, "rules")
-        if backend and rules and each.get("failurePolicy") != "Ignore":
+        if backend and rules and each.get("failurePolicy") != "Ignore" and not _is_off(each):
             matched = (_listed(rules, key) for key in ("operations", "apiGroups", "resources"))
             found.append(_Webhook(backend, *matched))
     return found
+
+
+def _is_off(webhook: Object) -> bool:
+    """Whether it is made to match nothing, as Istio's injector is once a tag replaces it."""
+    selectors = (webhook.get(key) for key in ("namespaceSelector", "objectSelector"))
+    conditions = mappings_at(webhook, "matchConditions")
+    return any(value_at(each, "matchLabels", "istio.io/deactivated") for each in selectors) or any(
+        text_at(each, "expression").strip() == "false" for each in conditions
+    )
 
 
 def _listed(rules: list[Object], key: str) -> tuple[str, ...]:
@@ -105,8 +114,7 @@ def judge_webhooks(view: ClusterView, configuration: Record) -> Verdicts:
         text = _cause(view, configuration, *dead[0]).text
         yield configuration, Verdict(Status.DEGRADED, text, RULE, reason=Reason.WEBHOOK_UNAVAILABLE)
     for webhook, fault in dead:
-        if fault.reason is Reason.SCALED_TO_ZERO:
-            yield from needed_at_zero(view, webhook.backend)
+        yield from needed_service(view, webhook.backend, fault)
 
 
 def explain_webhooks(view: ClusterView, configuration: Record, obj: Object) -> Cause | None:

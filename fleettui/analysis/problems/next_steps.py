@@ -84,6 +84,7 @@ _STEPS: dict[str, str] = {
     Reason.SERVICE_ADDRESS_WRONG: "correct the address, or create the Service or its port",
     Reason.BACKEND_MISSING: "create the Service, or correct its name in the route",
     Reason.BACKEND_PORT_MISSING: "give the route one of the Service's ports, or add the port",
+    Reason.GATEWAY_MISSING: "create the Gateway, or correct the route's parentRefs",
     Reason.INGRESS_CLASS_MISSING: "correct ingressClassName, or install that class's controller",
     Reason.SCALED_TO_ZERO: "scale the workload up, or remove what still sends to it",
     Reason.AUTOSCALER_FAILING: "check the autoscaler's target and the source of its metrics",
