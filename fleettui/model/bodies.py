@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from fleettui.model.objects import GroupVersionKind, Object
+from fleettui.model import kinds
+from fleettui.model.objects import GroupVersionKind, Object, value_at
 
 # Far beyond real use, and well within what code that recurses, such as a YAML writer, can take.
 MOST_LEVELS = 200
@@ -18,7 +19,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 def trimmed(raw: msgspec.Raw | bytes, kind: GroupVersionKind) -> tuple[Object, bytes]:
-    """The object and its JSON, without `managedFields`, and with the kind that lists omit.
+    """The object and its JSON, without most `managedFields`, and with the kind that lists omit.
 
     Raises ValueError if it is not an object.
     """
@@ -39,7 +40,9 @@ def _trimmed(raw: msgspec.Raw | bytes, kind: GroupVersionKind) -> tuple[Object, 
     parts = _TOP_LEVEL.decode(raw)
     # Often most of the object, and never decoded.
     metadata = _TOP_LEVEL.decode(parts.pop("metadata", b"{}"))
-    metadata.pop("managedFields", None)
+    managers = metadata.pop("managedFields", None)
+    if managers and kind.group_kind == kinds.CRON_JOB and (edits := _timing_edits(managers)):
+        metadata["managedFields"] = msgspec.Raw(_encode(edits))
     parts.pop("apiVersion", None)
     parts.pop("kind", None)
     text = _encode(
@@ -49,6 +52,17 @@ def _trimmed(raw: msgspec.Raw | bytes, kind: GroupVersionKind) -> tuple[Object, 
     if text.count(b"{") + text.count(b"[") > MOST_LEVELS and _cut_deep_parts(obj):
         text = _encode(obj)
     return obj, text
+
+
+def _timing_edits(managers: msgspec.Raw) -> list[object]:
+    """The entries for small edits of a CronJob's spec. Nothing else tells when it was resumed."""
+    entries = msgspec.json.decode(managers)
+    return [
+        entry
+        for entry in (entries if isinstance(entries, list) else ())
+        if isinstance(spec := value_at(entry, "fieldsV1", "f:spec"), dict)
+        and "f:jobTemplate" not in spec
+    ]
 
 
 def _cut_deep_parts(obj: Object) -> bool:

@@ -23,6 +23,7 @@ local NAMES_WHEN_TRUE = {
   "Problem$", "Problems$", "Unhealthy$", "^Unhealthy", "Pressure$", "^Frequent", "^Corrupt",
   "Error$", "Errors$", "Failure$", "Failed$", "Fatal$", "Unavailable$", "Unreachable$",
   "NotReady$", "Offline$", "Flapping$", "Exhausted$", "Hung$", "Down$",
+  "Read[Oo]nly$", "Full$", "Deadlock$", "Broken$", "Fault$", "Degraded$",
 }
 -- EKS' node monitoring agent. What is not fatal it reports as an Event.
 local FAULTS_WHEN_FALSE = {

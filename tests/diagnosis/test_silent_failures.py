@@ -112,6 +112,36 @@ def test_missed_runs_are_not_put_down_to_an_old_failure(problems):
     assert problem.next_step.startswith("raise startingDeadlineSeconds")
 
 
+def edited(schedule, since, *fields):
+    owned = {"f:spec": {f"f:{name}": {} for name in fields}}
+    return aged(schedule, 9 * DAY, managedFields=[{"time": ago(since), "fieldsV1": owned}])
+
+
+def test_runs_that_a_suspension_skipped_were_not_missed(gate, problems):
+    def idle():
+        return cron_job(2 * DAY, 2 * DAY - 60, startingDeadlineSeconds=60)
+
+    assert gate(edited(idle(), 20, "suspend")) == 0
+    assert not problems(edited(idle(), 20, "schedule"))
+    assert not problems(edited(cron_job(600, 2 * DAY, "sync-9"), 20, "suspend"))
+    assert not problems(cron_job(2 * DAY, 60, startingDeadlineSeconds=60))
+    for schedule in (
+        edited(idle(), 2 * HOUR, "suspend"),
+        edited(idle(), 20, "suspend", "jobTemplate"),
+        edited(idle(), 20, "failedJobsHistoryLimit"),
+    ):
+        assert [each.reason for each in problems(schedule)] == ["CronJobMissedRuns"]
+    assert problems(edited(cron_job(600, 2 * DAY), 20, "suspend"))
+
+
+@pytest.mark.parametrize("fault", ["MountPointIsReadOnly", "DiskFull", "RAIDDegraded"])
+def test_a_node_condition_that_is_named_for_a_fault(problems, fault):
+    for status, expected in (("True", ["NodeUnhealthy"]), ("False", [])):
+        node = aged(objects.node("a"))
+        node["status"]["conditions"].append(condition(fault, status))
+        assert [each.reason for each in problems(node)] == expected
+
+
 def test_a_quota_that_refuses_the_job_is_the_culprit(problems):
     schedule = cron_job(5 * HOUR, 5 * HOUR - 60)
     amounts = ", ".join(

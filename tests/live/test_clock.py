@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from fleettui.analysis.diagnosis import signing_requests
 from tests.access.watching import watching
 from tests.support import objects
+from tests.support.command import fleettui
 from tests.support.terminal import Terminal
 from tests.support.waiting import eventually
 
@@ -37,6 +38,22 @@ def test_a_cron_job_turns_degraded_on_screen_with_no_change_to_it(server):
         now = objects.ago(0)
         server.set_status(cron_job, {"lastScheduleTime": now, "lastSuccessfulTime": now})
         screen.sees("No problems")
+
+
+def test_resuming_a_cron_job_excuses_its_skipped_runs_and_deploying_it_does_not(server):
+    pod, namespace = {"spec": objects.pod_spec(restartPolicy="Never")}, server.namespace()
+    spec = {"schedule": "@every 1h", "jobTemplate": {"spec": {"template": pod}}}
+    metadata = {"name": "backup", "namespace": namespace}
+    cron_job = {"apiVersion": "batch/v1", "kind": "CronJob", "metadata": metadata, "spec": spec}
+    server.apply(cron_job)
+    last = objects.ago(86400)
+    server.set_status(cron_job, {"lastScheduleTime": last, "lastSuccessfulTime": last})
+    gate = "gate", "--kubeconfig", server.kubeconfig, "-n", namespace, "--timeout", "3s"
+    assert "missed its runs" in fleettui(*gate).stdout
+    for suspend in (True, False):
+        patch = json.dumps({"spec": {"suspend": suspend}})
+        server.kubectl("patch", "cronjob", "backup", "-n", namespace, "-p", patch)
+    assert fleettui(*gate).returncode == 0
 
 
 async def test_a_kubelets_request_is_a_risk_until_it_is_approved(server, monkeypatch):

@@ -21,6 +21,21 @@ local suspended = field("spec.suspend") == true
 local forbids = field("spec.concurrencyPolicy") == "Forbid"
 local deadline = tonumber(field("spec.startingDeadlineSeconds"))
 
+-- When it was last resumed or given another schedule. The time of a manager that also owns the
+-- template is that of any deployment, and tells nothing.
+local function last_retimed()
+  local latest = 0
+  for _, entry in ipairs(health.items(field("metadata.managedFields"))) do
+    local owned = kubernetes.map(kubernetes.map(entry.fieldsV1)["f:spec"])
+    local timing = owned["f:suspend"] or owned["f:schedule"] or owned["f:timeZone"]
+    if timing and not owned["f:jobTemplate"] then
+      latest = math.max(latest, parseTime(entry.time) or 0)
+    end
+  end
+  return latest
+end
+local retimed = last_retimed()
+
 -- The run that was due `count` runs before the last one.
 local function earlier_run(count)
   local run = scheduled
@@ -54,8 +69,10 @@ local function overdue()
   if not from then
     return nil
   end
-  -- What fell due while a run lasted was skipped on purpose.
-  local due = cron.expected(forbids and math.max(from, succeeded or 0) or from, scheduled)
+  -- What fell due while a run lasted was skipped on purpose. A run that is past its deadline never
+  -- starts, so one by hand makes up for it.
+  from = (forbids or deadline) and math.max(from, succeeded or 0) or from
+  local due = cron.expected(math.max(from, retimed), scheduled)
   if due then
     local period = (cron.after(due) or math.huge) - due
     local judge = forbids and #jobs > 0 and blocked or missed
@@ -82,7 +99,9 @@ end
 -- The status records no failures. A run failed if nothing has succeeded since it was due.
 local function failed()
   local last_finished, fine_until = earlier_run(#jobs), succeeded or created
-  if last_finished
+  if #jobs > 0 and not suspended and last_finished and last_finished < retimed then
+    return nil -- that one may have been skipped
+  elseif last_finished
     and (fine_until and fine_until < last_finished or not succeeded and #jobs == 0)
   then
     local message = succeeded and "last run failed" or "no run has succeeded"
