@@ -4,11 +4,13 @@ local readiness = require("readiness")
 
 return function()
   -- A challenge that cannot be presented stays pending, with the solver's own error as its reason.
-  local reason = readiness.text(field("status.reason"))
-  if field("status.state") == "pending" and reason and not reason:find("^Waiting") then
+  -- One that cannot be cleaned up stays presented, and holds up the next for the same name.
+  local state, reason = field("status.state"), readiness.text(field("status.reason"))
+  local is_error = reason and not (reason:find("^Waiting") or reason:find("^Successfully"))
+  if is_error and (state == "pending" or (state == "valid" and field("status.presented"))) then
     return health.degraded(reason)
   end
-  return readiness.by_phase(field("status.state"), {
+  return readiness.by_phase(state, {
     pending = health.progressing,
     ready = health.progressing, -- ready to be finalised
     processing = health.progressing,

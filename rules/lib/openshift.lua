@@ -9,7 +9,7 @@ return function()
   local under_way = is_version and readiness.working or health.progressing
   local changing = readiness.when("True", { "Progressing" }, under_way)
   local available = is_version and changing or readiness.by_condition("Available")
-  return readiness.when("True", { "Degraded", "Failing" }, health.degraded)
+  return readiness.when("True", { "Invalid", "Degraded", "Failing" }, health.degraded)
     or readiness.when("False", { "ReleaseAccepted" }, health.degraded)
     or readiness.worse(available, changing)
 end

@@ -5,10 +5,13 @@ local readiness = require("readiness")
 local AT_REST = { "ReconciliationPaused", "Stopped", "Unmanaged" }
 
 local function connector(report)
+  local idle
   for _, task in ipairs(health.items(report.tasks)) do
     if task.state == "FAILED" then
       local cause = (readiness.text(task.trace) or "failed"):match("[^\n]*")
       return health.degraded("Task " .. tostring(task.id) .. ": " .. cause)
+    elseif task.state == "UNASSIGNED" or task.state == "RESTARTING" then
+      idle = health.progressing("Task " .. tostring(task.id) .. " is " .. task.state:lower())
     end
   end
   local state = type(report.connector) == "table" and report.connector.state
@@ -17,6 +20,7 @@ local function connector(report)
   elseif state == "PAUSED" or state == "STOPPED" then
     return health.suspended("The connector is " .. state:lower())
   end
+  return idle
 end
 
 -- A KafkaConnector has one, and a KafkaMirrorMaker2 several.

@@ -19,3 +19,11 @@ tests:
   healthStatus:
     status: Degraded
     message: secret "dns-token" not found
+- inputPath: testdata/not-cleaned-up.yaml
+  healthStatus:
+    status: Degraded
+    message: the DNS provider refused the token
+- inputPath: testdata/about-to-be-cleaned-up.yaml
+  healthStatus:
+    status: Healthy
+    message: Successfully authorized domain

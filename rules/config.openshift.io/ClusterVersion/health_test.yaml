@@ -16,3 +16,7 @@ tests:
   healthStatus:
     status: Degraded
     message: The image is not signed
+- inputPath: testdata/invalid.yaml
+  healthStatus:
+    status: Degraded
+    message: the cluster ID is not a UUID

@@ -61,3 +61,7 @@ tests:
   healthStatus:
     status: Degraded
     message: A broker did not start
+- inputPath: testdata/task-unassigned.yaml
+  healthStatus:
+    status: Progressing
+    message: Task 0 is unassigned

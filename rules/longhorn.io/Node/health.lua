@@ -3,6 +3,7 @@ local readiness = require("readiness")
 
 -- Conditions such as Multipathd and KernelModulesLoaded are advice, and Schedulable is a choice.
 local verdict, disks, names = readiness.by_condition("Ready"), field("status.diskStatus"), {}
+verdict = readiness.worse(verdict, readiness.when("False", { "MountPropagation" }, health.degraded))
 for name in pairs(readiness.map(disks)) do
   names[#names + 1] = tostring(name)
 end

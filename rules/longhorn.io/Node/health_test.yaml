@@ -11,3 +11,7 @@ tests:
   healthStatus:
     status: Degraded
     message: 'Disk ssd: cannot read the disk'
+- inputPath: testdata/no-mount-propagation.yaml
+  healthStatus:
+    status: Degraded
+    message: NoMountPropagationSupport

@@ -1,0 +1,9 @@
+apiVersion: acme.cert-manager.io/v1
+kind: Challenge
+metadata:
+  name: example
+status:
+  state: valid
+  presented: true
+  processing: true
+  reason: the DNS provider refused the token
