@@ -16,6 +16,8 @@ local ESSENTIAL = [[ healthy, health, synced, sync, synchronized, reconciled, va
 local RULINGS = " valid, compliant, accepted, admitted, healthy, health,"
 -- The last words of types that tell of a setting, so that False is no news.
 local SETTINGS = " enabled, disabled, warnings, supported, required, requested,"
+-- After "Not", the last words of reasons that say that an option was not taken up.
+local UNUSED = " Present, Provided, Specified, Defined, Used, InUse,"
 -- The last words of reasons that report a step of some work, and not its end.
 local STEPS = " created, started, updated,"
 -- The last words of types that say that a run to completion has ended well.
@@ -147,7 +149,9 @@ local function when_true(condition, polarity, is_vouched_for)
   elseif polarity == "busy" and reason ~= "bad" then
     -- As on a Deployment, Progressing can stay True with a reason that says it is over.
     local is_over = reason == "good" and not among(STEPS, last_word(condition.reason))
-    return not is_over and health.progressing or nil
+    local is_failing = not is_vouched_for and vocabulary.is_complaint(condition.message)
+      and (condition.reason or ""):find("Retry")
+    return is_failing and health.degraded or not is_over and health.progressing or nil
   elseif polarity and polarity ~= "good" and polarity ~= "busy" then
     return nil
   elseif reason == "bad" and (not is_vouched_for or names_an_error(condition.reason)) then
@@ -185,6 +189,8 @@ local function when_not_true(condition, polarity, summary, is_alone)
     return nil
   elseif reason == "paused" and condition.status == "False" and not is_alone then
     return nil -- switched off
+  elseif is_vouched_for and among(UNUSED, (condition.reason or ""):match("Not(%a+)$")) then
+    return nil
   elseif not summary or (is_essential and condition.status == "False") then
     return unmet(condition)
   end
@@ -226,15 +232,22 @@ local function lag(conditions, summary)
   return outdated and readiness.outdated(outdated)
 end
 
--- Some controllers leave ReconcileError True when they set ReconcileSuccess, or NodesProgressing
--- when they set NodesReady.
+-- The types that say the opposite of this one, or that its work is done.
+local function sequels(name)
+  local failed = name:match("^(.*)Error$") or name:match("^(.*)Failed$")
+  local changing = name:match("^(.+)Progressing$")
+  if failed then
+    return { failed .. "Success", failed .. "Succeeded", failed .. "Successful" }
+  end
+  return { changing and changing .. "Ready" or name == "Unschedulable" and "Scheduled" or nil }
+end
+
+-- Some controllers leave ReconcileError True when they set ReconcileSuccess, or Unschedulable
+-- when they set Scheduled.
 local function is_superseded(condition, conditions)
-  local subject = condition.type:match("^(.*)Error$") or condition.type:match("^(.*)Failed$")
-  local endings = subject and { "Success", "Succeeded", "Successful" } or { "Ready" }
-  subject = subject or condition.type:match("^(.+)Progressing$")
-  local set_at = subject and parseTime(condition.lastTransitionTime)
-  for _, ending in ipairs(set_at and endings or {}) do
-    local success = readiness.condition_is("True", subject .. ending, conditions)
+  for _, sequel in ipairs(sequels(condition.type)) do
+    local set_at = parseTime(condition.lastTransitionTime)
+    local success = set_at and readiness.condition_is("True", sequel, conditions)
     if success and (parseTime(success.lastTransitionTime) or 0) > set_at then
       return true
     end

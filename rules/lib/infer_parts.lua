@@ -27,8 +27,8 @@ local function is_all_well(conditions)
 end
 
 -- The worst that `read` finds in the tables inside a status. `enters` chooses the collections.
-local function search(status, read, enters)
-  local budget = MAX_PARTS
+local function search(status, read, enters, budget)
+  budget = budget or { left = MAX_PARTS }
   local function inside(container, depth)
     local verdict
     local keys = container[1] == nil and fields.current_keys(container) or nil
@@ -36,8 +36,8 @@ local function search(status, read, enters)
       local key = keys and keys[index]
       local part, noun = container[key or index], vocabulary.last_word(key)
       local counts = type(part) == "table" and noun ~= "conditions" and not among(ARCHIVES, noun)
-      if counts and budget > 0 and part.enabled ~= false and part.completed ~= true then
-        budget = budget - 1
+      if counts and budget.left > 0 and part.enabled ~= false and part.completed ~= true then
+        budget.left = budget.left - 1
         local is_finding = not key and part.level == "ERROR" -- as Istio's analyser lists them
         local found = is_finding and health.degraded(health.explain(part, "an error was found"))
           or read(part, key)
@@ -53,22 +53,10 @@ local function search(status, read, enters)
   return inside(status, 1)
 end
 
--- The verdict of all parts, for an object that does not call itself healthy.
-function parts.all(status)
-  return search(status, function(part)
-    local state, qualified = fields.states(part)
-    local own = readiness.combined((from_conditions(part.conditions)), state)
-    own = own or worse(qualified, fields.counts(part)) or fields.unrecognised_condition(part)
-    return worse(fields.error(part), own)
-  end, function(_, _, found)
-    return not found
-  end)
-end
-
 -- What the parts say against an object that calls itself healthy. Only their conditions and states
 -- count, as error texts tend to outlast the error. Beside a True summary, a list counts only if it
 -- is one of members, and not of whatever the object handles.
-function parts.members(status, is_vouched_for)
+function parts.members(status, is_vouched_for, budget)
   return search(status, function(part, key)
     local conditions = health.items(part.conditions)
     local by_conditions = not is_all_well(conditions) and from_conditions(conditions) or nil
@@ -84,6 +72,24 @@ function parts.members(status, is_vouched_for)
     return (is("Degraded", verdict) or is("Progressing", verdict)) and verdict or nil
   end, function(noun)
     return not is_vouched_for or among(fields.MEMBERS, noun) or among(" status, statuses,", noun)
+  end, budget)
+end
+
+-- The verdict of all parts, for an object that does not call itself healthy.
+function parts.all(status)
+  local inner_budget = { left = MAX_PARTS }
+  return search(status, function(part, key)
+    local state, qualified = fields.states(part)
+    local own = readiness.combined((from_conditions(part.conditions)), state)
+    if key == "waiting" then -- a container's state, as a pod has it
+      own = worse(own, fields.complaint(part))
+    elseif is("Healthy", own) then
+      own = readiness.unless_failed(own, parts.members(part, false, inner_budget))
+    end
+    own = own or worse(qualified, fields.counts(part)) or fields.unrecognised_condition(part)
+    return worse(fields.error(part), own)
+  end, function(_, _, found)
+    return not found
   end)
 end
 

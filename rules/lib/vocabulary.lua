@@ -32,7 +32,7 @@ local SENSES = {
     started, allocated, processed, enabled, good, provided, generated, ensured, met,
     pass, passing, working, accessible, usable, consistent, authenticated, authorized, joined,
     assigned, mounted, propagated, replicated, exported, imported, rendered, reserved, formed,
-    realized, ]] },
+    realized, steady, ]] },
   { "busy", [[
     progressing, progress, inprogress, reconciling, creating, updating, upgrading, deleting,
     terminating, provisioning, initializing, initialising, installing, uninstalling,
@@ -216,7 +216,8 @@ end
 
 -- As meaning, for a name whose subject may sound bad: FailureDomainsReady, ConflictResolved.
 vocabulary.polarity = remembering(function(name)
-  local own_name = name:match("[^/]*$")
+  -- Only at the end of a name is an issue sure to be a noun.
+  local own_name = name:match("[^/]*$"):gsub("ToIssue$", ""):gsub("(%a)Issues?$", "%1Problem")
   local senses = senses_in(own_name)
   local is_subject = not vocabulary.among(VERBS, vocabulary.words(own_name)[1])
   if #senses > 1 and senses[1] == "bad" and senses[#senses] == "good" and is_subject then

@@ -70,6 +70,29 @@ def test_list_and_eval(tmp_path):
     assert "rule file/example.io/Gadget failed: line 2" in gadget["message"]
 
 
+@pytest.mark.parametrize(("now", "status"), [((), "Degraded"), (("--now", "saved"), "Healthy")])
+def test_an_old_file_is_overdue_today_and_healthy_as_of_when_it_was_saved(now, status):
+    ran = "2020-02-01T00:00:00Z"
+    ready = [{"type": "Ready", "status": "True"}]
+    saved = [
+        ("batch/v1", "CronJob", {"lastScheduleTime": ran, "lastSuccessfulTime": ran}),
+        ("velero.io/v1", "Schedule", {"phase": "Enabled", "lastBackup": ran}),
+        ("kyverno.io/v2", "CleanupPolicy", {"lastExecutionTime": ran}),
+        ("postgresql.cnpg.io/v1", "ScheduledBackup", {"nextScheduleTime": "2020-02-02T00:00:00Z"}),
+        (
+            "cert-manager.io/v1",
+            "Certificate",
+            {"notAfter": "2020-04-01T00:00:00Z", "conditions": ready},
+        ),
+    ]
+    objects = yaml.safe_dump_all(
+        {"apiVersion": version, "kind": kind, "spec": {"schedule": "@daily"}, "status": state}
+        for version, kind, state in saved
+    )
+    judged = json.loads(fleettui("rules", "eval", "-o", "json", *now, input=objects).stdout)
+    assert [verdict["status"] for verdict in judged] == [status] * len(saved)
+
+
 def test_eval_says_when_a_pipe_brought_nothing():
     done = fleettui("rules", "eval", "-o", "json", input="\n")
     assert (json.loads(done.stdout), done.stderr) == ([], "fleettui: the input holds no objects\n")

@@ -44,6 +44,15 @@ def test_a_failure_is_found_among_thousands_of_conditions():
     assert (verdict.status.value, verdict.message) == ("Degraded", "nodes: node-190: full")
 
 
+def test_a_failed_part_is_found_after_healthy_ones_with_many_members():
+    disks = [{"name": f"disk-{number}", "state": "Up"} for number in range(100)]
+    racks = [{"name": f"rack-{number}", "state": "Up", "disks": disks} for number in range(150)]
+    racks[-1]["state"] = "Down"
+    obj = {"apiVersion": "example.com/v1", "kind": "Widget", "status": {"racks": racks}}
+    verdict = RuleLibrary().rules.checks_for(GroupKind("example.com", "Widget"), {}).judge(obj, 0)
+    assert verdict.verdict.message == "racks: rack-149: Down"
+
+
 def test_a_listed_kind_without_a_status_is_awaited():
     rules = RuleLibrary().rules
     listed = [rule for rule in rules.rules if rule.file.endswith(STATUS_EXPECTED)]

@@ -480,3 +480,55 @@ tests:
   healthStatus:
     status: Healthy
     message: Ready is True
+- inputPath: testdata/scheduled-after-all.yaml
+  healthStatus:
+    status: Healthy
+    message: Running
+- inputPath: testdata/unschedulable-again.yaml
+  healthStatus:
+    status: Degraded
+    message: no room
+- inputPath: testdata/retrying-after-an-error.yaml
+  healthStatus:
+    status: Degraded
+    message: error resolving the bundle
+- inputPath: testdata/retrying-without-an-error.yaml
+  healthStatus:
+    status: Progressing
+    message: waiting for the catalog
+- inputPath: testdata/option-not-taken-up.yaml
+  healthStatus:
+    status: Healthy
+    message: Ready is True
+- inputPath: testdata/option-expired.yaml
+  healthStatus:
+    status: Degraded
+    message: LicenseExpired
+- inputPath: testdata/issue-beside-ready.yaml
+  healthStatus:
+    status: Degraded
+    message: no bucket
+- inputPath: testdata/issue-as-a-verb.yaml
+  healthStatus:
+    status: Healthy
+    message: Ready is True
+- inputPath: testdata/steady.yaml
+  healthStatus:
+    status: Healthy
+    message: Steady
+- inputPath: testdata/member-down-in-a-normal-part.yaml
+  healthStatus:
+    status: Degraded
+    message: 'storage: stores: second: Down'
+- inputPath: testdata/members-up-in-a-normal-part.yaml
+  healthStatus:
+    status: Healthy
+    message: Normal
+- inputPath: testdata/container-crash-loops.yaml
+  healthStatus:
+    status: Degraded
+    message: 'containerState: waiting: CrashLoopBackOff'
+- inputPath: testdata/container-being-created.yaml
+  healthStatus:
+    status: Progressing
+    message: ContainersNotReady

@@ -1,0 +1,12 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Ready
+    status: 'True'
+  - type: ReadyToIssue
+    status: 'True'
+  - type: NoIssues
+    status: 'True'
