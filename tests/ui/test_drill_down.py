@@ -85,7 +85,7 @@ def test_a_forbidden_fetch_says_so_in_its_own_pane(east, tmp_path):
 
 def test_copies_go_to_the_terminal_and_are_shown_too(fleet, options, tmp_path):
     config = fleet.kubeconfig()
-    config["contexts"][0]["name"] = "eu; $(reboot) 'x'"
+    config["contexts"][0]["name"] = "eu; $(whoami) 'x'"
     options[1].write_text(yaml.safe_dump(config))
     with Terminal(*options) as screen:
         screen.settles_on("deploy shop/api")
@@ -95,7 +95,7 @@ def test_copies_go_to_the_terminal_and_are_shown_too(fleet, options, tmp_path):
         screen.press("C")
         screen.sees("› copied", "kubectl --kubeconfig")
         assert shlex.split(screen.clipboard) == [
-            *("kubectl", "--kubeconfig", str(options[1]), "--context", "eu; $(reboot) 'x'"),
+            *("kubectl", "--kubeconfig", str(options[1]), "--context", "eu; $(whoami) 'x'"),
             *("-n", "shop", "describe", "deployment.apps/api"),
         ]
         screen.press("1Y")
