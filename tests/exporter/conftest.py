@@ -54,9 +54,10 @@ def _hub(planes, tmp_path_factory):
 
 @pytest.fixture
 def hub(_hub):
-    """A real management cluster with no inventory and no reports. It logs every write."""
+    """A real management cluster with no inventory, rules or reports. It logs every write."""
     for kind in (
         ("fleettui.io/v1alpha1", "ResourceHealthReport"),
+        ("fleettui.io/v1alpha1", "GlobalHealthValidation"),
         ("lib.projectsveltos.io/v1beta1", "SveltosCluster"),
     ):
         for obj in _hub.list(*kind):
