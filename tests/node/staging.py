@@ -11,17 +11,19 @@ from tests.node.states import Seen
 
 _PATIENCE_SECONDS = 420
 _POLL_SECONDS = 1
+_LAG_SECONDS = 2  # a shared scrape is up to a second old, and a change takes a moment to reach it
 
 
 @dataclass
 class Outcome:
     answers: dict = field(default_factory=dict)  # of `fleettui problems`, by moment
-    last_moment: str = ""
+    reached: dict = field(default_factory=dict)  # when each moment came
     # The ids and reasons that `fleettui serve` had, each time they changed, and the moment before.
     timeline: list = field(default_factory=list)
 
     def note(self, rows):
-        entry = self.last_moment, rows
+        due = [name for name, at in self.reached.items() if time.monotonic() - at >= _LAG_SECONDS]
+        entry = due[-1] if due else "", rows
         if self.timeline[-1:] != [entry]:
             self.timeline.append(entry)
 
@@ -41,10 +43,12 @@ def play(scenario, cluster, exporter, folder):
                     step.make(cluster, scenario.objects[0])
                 else:
                     asked[step.name] = askers.submit(scenario.ask, *source)
-                    outcome.last_moment = step.name
+                    outcome.reached[step.name] = time.monotonic()
                     text = recording.dump(cluster, scenario.name, seen)
                     recording.path_of(scenario, step.name, folder).write_text(text)
         outcome.answers = {moment: answer.result() for moment, answer in asked.items()}
+        while time.monotonic() < max(outcome.reached.values()) + _LAG_SECONDS:
+            time.sleep(0.1)
         outcome.note(_rows(scenario, exporter))
     finally:
         api.request("DELETE", api.path_of(scenario.objects[0]), {"propagationPolicy": "Background"})
