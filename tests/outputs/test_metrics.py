@@ -66,7 +66,9 @@ def test_loading_stale_and_forbidden_are_never_healthy_or_zero(tmp_path):
             }
             assert exporter.values("cluster_up", cluster="silent") == [0]
 
-            exporter.until(lambda: exporter.values("cluster_up") == [1, 1, 0])
+            # Counts come once a cluster is diagnosed, which is a moment after it is up.
+            exporter.until(lambda: len(exporter.values("problems")) == 2)
+            assert exporter.values("cluster_up") == [1, 1, 0]
             assert counts(exporter, cluster="partial", kind="Pod") == {}
             assert exporter.values("unreadable_kind", kind="Pod", reason="forbidden") == [1]
             assert exporter.values("problems", cluster="partial") == [1]

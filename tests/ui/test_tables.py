@@ -161,7 +161,7 @@ def test_the_timeline_marks_flapping_and_the_bell_rings_for_news_only(fleet, opt
         assert screen.screen.bells == 0
         for count, status in enumerate([objects.crashing(), objects.running()] * 2, 1):
             add_pod(fleet.clusters["us"], "p-a", 60, status=status)
-            screen.sees(f"1 of {count} ")
+            screen.sees(f"1 of {count} ", "2 problems " if count % 2 else "1 problem ")
         screen.sees_row("Degraded Healthy pod lab/p-a us FLAPPING")
         assert screen.screen.bells == 2
 
