@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from tests.node import recording
 from tests.node.scenario import Change
 from tests.node.states import Seen
+from tests.support.waiting import wait_for
 
 _PATIENCE_SECONDS = 420
 _POLL_SECONDS = 1
@@ -47,8 +48,7 @@ def play(scenario, cluster, exporter, folder):
                     text = recording.dump(cluster, scenario.name, seen)
                     recording.path_of(scenario, step.name, folder).write_text(text)
         outcome.answers = {moment: answer.result() for moment, answer in asked.items()}
-        while time.monotonic() < max(outcome.reached.values()) + _LAG_SECONDS:
-            time.sleep(0.1)
+        wait_for(lambda: time.monotonic() >= max(outcome.reached.values()) + _LAG_SECONDS)
         outcome.note(_rows(scenario, exporter))
     finally:
         api.request("DELETE", api.path_of(scenario.objects[0]), {"propagationPolicy": "Background"})
